@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.25)
+
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+
+project(stencils VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Verified and timed CUDA stencil kernels")
+
+option(STENCILS_BUILD_BENCH "Build bench_stencils and its variants" ${PROJECT_IS_TOP_LEVEL})
+option(STENCILS_BUILD_TESTS "Build the tests" ${STENCILS_BUILD_BENCH})
+option(STENCILS_WERROR "Treat compiler warnings as errors" OFF)
+
+include(cmake/Cuda.cmake)
+include(cmake/TargetDefaults.cmake)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+
+add_subdirectory(library)
+if(STENCILS_BUILD_BENCH)
+  add_subdirectory(reference)
+  add_subdirectory(variants)
+endif()
+if(STENCILS_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+
+namespace stencils {
+
+/// What a window finds beyond the edge of the row `a b c d`.
+enum class Border : std::uint8_t {
+  valid,      ///< nothing: only pixels inside the image count
+  replicate,  ///< a a | a b c d | d d
+  reflect,    ///< b a | a b c d | d c
+  mirror,     ///< c b | a b c d | c b
+  wrap,       ///< c d | a b c d | a b
+  zero,       ///< 0 0 | a b c d | 0 0
+};
+
+/// How an integer mean drops its fraction. Floating-point images ignore it.
+enum class Rounding : std::uint8_t {
+  truncate,
+  nearest,  ///< halves go up
+};
+
+/// How far a window reaches from its centre. One number stands for both directions.
+struct Radius {
+  std::int64_t x;
+  std::int64_t y;
+
+  constexpr Radius(std::int64_t both) : x(both), y(both) {}  // NOLINT(google-explicit-constructor)
+  constexpr Radius(std::int64_t in_x, std::int64_t in_y) : x(in_x), y(in_y) {}
+
+  friend constexpr bool operator==(const Radius&, const Radius&) = default;
+};
+
+struct BoxMeanOptions {
+  Radius radius = 1;
+  Border border = Border::valid;
+  Rounding rounding = Rounding::truncate;
+
+  friend constexpr bool operator==(const BoxMeanOptions&, const BoxMeanOptions&) = default;
+};
+
+inline constexpr int kMaxChannels = 4;
+
+/// The most pixels in a window, padding included, so that a sum of `u16` values fits 64 bits.
+/// `Border::valid` has no padding and so takes any radius.
+inline constexpr std::int64_t kMaxWindowPixels = std::int64_t{1} << 47;
+
+}  // namespace stencils

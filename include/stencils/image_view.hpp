@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+namespace stencils {
+
+/// An image that somebody else owns, in host or in device memory. Channels are interleaved.
+template <class T>
+struct ImageView {
+  T* data = nullptr;
+  std::int64_t width = 0;
+  std::int64_t height = 0;
+  /// Elements, not bytes, from the start of one row to the start of the next.
+  std::int64_t pitch = 0;
+  int channels = 1;
+
+  /// A view of writable pixels also serves as a view of constant ones.
+  template <class Const>
+    requires(std::is_same_v<Const, const T> && !std::is_const_v<T>)
+  constexpr operator ImageView<Const>() const {  // NOLINT(google-explicit-constructor)
+    return {data, width, height, pitch, channels};
+  }
+
+  [[nodiscard]] constexpr T* row(std::int64_t y) const { return data + y * pitch; }
+  [[nodiscard]] constexpr std::int64_t row_elements() const { return width * channels; }
+};
+
+/// A view of an image with no padding between its rows.
+template <class T>
+constexpr ImageView<T> dense_view(T* data, std::int64_t width, std::int64_t height,
+                                  int channels = 1) {
+  return {data, width, height, width * channels, channels};
+}
+
+}  // namespace stencils

@@ -1,0 +1,4 @@
+#pragma once
+
+#include "stencils/box_mean.hpp"  // IWYU pragma: export
+#include "stencils/product.hpp"   // IWYU pragma: export

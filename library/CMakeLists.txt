@@ -1,0 +1,8 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.cu)
+add_library(stencils STATIC ${sources})
+add_library(stencils::stencils ALIAS stencils)
+stencils_target_defaults(stencils)
+set_target_properties(stencils PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_include_directories(stencils PUBLIC $<BUILD_INTERFACE:${stencils_SOURCE_DIR}/include>)
+target_compile_features(stencils PUBLIC cxx_std_20)
+target_link_libraries(stencils PRIVATE CUDA::cudart_static OpenMP::OpenMP_CXX)

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include "stencils/box_mean_options.hpp"
+
+namespace stencils {
+
+/// What `source_index` returns for a position that adds nothing to a sum.
+inline constexpr int kNoSource = -1;
+
+/// After how many positions a periodic border repeats; 0 for the other borders.
+template <class Index>
+constexpr Index border_period(Index size, Border border) {
+  if (border == Border::wrap) return size;
+  if (border == Border::reflect) return 2 * size;
+  if (border == Border::mirror) return size == 1 ? 1 : 2 * size - 2;
+  return 0;
+}
+
+/// `source_index` with no division, for a `position` less than `size` away from the line.
+template <class Index>
+constexpr Index near_source_index(Index position, Index size, Border border) {
+  if (position >= 0 && position < size) return position;
+  const bool before = position < 0;
+  if (border == Border::replicate) return before ? 0 : size - 1;
+  if (border == Border::reflect) return before ? -1 - position : 2 * size - 1 - position;
+  if (border == Border::mirror) return before ? -position : 2 * size - 2 - position;
+  if (border == Border::wrap) return before ? position + size : position - size;
+  return kNoSource;
+}
+
+/// Which of a line's `size` pixels stands at `position`, however far outside that lies.
+template <class Index>
+constexpr Index source_index(Index position, Index size, Border border) {
+  if (position <= -size || position >= 2 * size - 1) {
+    const Index period = border_period(size, border);
+    if (period != 0) position = (position % period + period) % period;
+  }
+  return near_source_index(position, size, border);
+}
+
+/// The window along one direction, cut down so that no cost depends on a radius beyond the image.
+///
+/// The true sum is that over `radius`, plus `repeats` times a part that is the same everywhere:
+/// one period of a periodic border, or the first and the last pixel under `replicate`.
+struct Axis {
+  std::int64_t size = 0;
+  std::int64_t radius = 0;
+  std::int64_t repeats = 0;
+  /// The length of the uncut window, or 0 under `valid`, where it varies.
+  std::int64_t fixed_count = 0;
+  Border border = Border::valid;
+
+  /// How many pixels the window around `position` holds along this direction.
+  [[nodiscard]] constexpr std::int64_t count(std::int64_t position) const {
+    if (fixed_count != 0) return fixed_count;
+    return std::min(position, radius) + std::min(size - 1 - position, radius) + 1;
+  }
+
+  [[nodiscard]] constexpr std::int64_t largest_count() const { return count(size / 2); }
+
+  /// Whether the window is all there is to add, and `near_source_index` covers it.
+  [[nodiscard]] constexpr bool is_near() const { return repeats == 0 && radius < size; }
+};
+
+/// For a positive `size`, and a radius that `validate` has accepted.
+constexpr Axis make_axis(std::int64_t size, std::int64_t radius, Border border) {
+  const std::int64_t inside = std::min(radius, size - 1);
+  if (border == Border::valid) return {size, inside, 0, 0, border};
+  const std::int64_t count = 2 * radius + 1;
+  if (border == Border::zero) return {size, inside, 0, count, border};
+  if (border == Border::replicate) return {size, inside, radius - inside, count, border};
+  const std::int64_t period = border_period(size, border);
+  return {size, radius % period, 2 * (radius / period), count, border};
+}
+
+}  // namespace stencils

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstddef>
+#include <cstdint>
+
+#include "library/device/check.hpp"
+
+namespace stencils {
+
+inline constexpr int kWarpSize = 32;
+inline constexpr unsigned kAllLanes = 0xffffffffU;
+inline constexpr std::int64_t kMaxGridX = 0x7fffffff;
+inline constexpr std::int64_t kMaxGridYZ = 65535;
+
+struct LaunchShape {
+  dim3 grid;
+  dim3 block;
+  std::size_t shared_bytes = 0;
+};
+
+/// `kernel<<<...>>>(arguments...)` with its error checked, in a form that is also plain C++.
+template <class... Parameters, class... Arguments>
+void launch(void (*kernel)(Parameters...), const LaunchShape& shape, cudaStream_t stream,
+            const Arguments&... arguments) {
+  cudaLaunchConfig_t config{};
+  config.gridDim = shape.grid;
+  config.blockDim = shape.block;
+  config.dynamicSmemBytes = shape.shared_bytes;
+  config.stream = stream;
+  check(cudaLaunchKernelEx(&config, kernel, arguments...), "launch a kernel");
+}
+
+/// Lets `kernel` have all the device's shared memory, beyond the default of 48 KiB a block.
+/// The limit is always the same, so threads that launch with different sizes do not race.
+template <class... Parameters>
+void allow_all_shared_memory(void (*kernel)(Parameters...)) {
+  check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                             device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin)),
+        "raise a kernel's shared-memory limit");
+}
+
+/// The block's `LaunchShape::shared_bytes`, aligned to 16 bytes.
+template <class T>
+__device__ T* dynamic_shared() {
+#ifdef __CUDACC__
+  extern __shared__ uint4 memory[];
+  return reinterpret_cast<T*>(memory);
+#else
+  return static_cast<T*>(shim::dynamic_shared());
+#endif
+}
+
+}  // namespace stencils
