@@ -17,6 +17,7 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 
 add_subdirectory(library)
 if(STENCILS_BUILD_BENCH)
+  add_subdirectory(harness/image_file)
   add_subdirectory(reference)
   add_subdirectory(variants)
 endif()
