@@ -9,7 +9,6 @@
 #include <algorithm>
 #include <cstdint>
 #include <limits>
-#include <memory>
 #include <vector>
 
 #include "library/arithmetic.hpp"
@@ -28,7 +27,7 @@ constexpr std::int64_t kLineBytes = 8192;
 // A strip is at least this many radii wide, so that its overlap adds a quarter at most.
 constexpr std::int64_t kRadiiPerStrip = 8;
 // A window of up to this many rows is quickest summed afresh for every output row.
-constexpr std::int64_t kShortWindow = 8;
+constexpr std::int64_t kShortWindow = 5;
 
 /// How the output is cut into tasks.
 struct Plan {
@@ -59,8 +58,7 @@ class Worker {
         out_(out),
         strip_(plan.across, out.channels, plan.strip_width),
         divider_(plan.across, out.channels, plan.rounding, plan.strip_width),
-        lines_(
-            std::make_unique_for_overwrite<Sum[]>((plan.band_height + 2) * strip_.line_length())) {}
+        lines_(plan.band_height + 2, strip_.line_length()) {}
 
   /// All windows of a band share the rows from the band's end to the first window's end. Each adds
   /// some rows above those, summed upwards, and some below, summed downwards.
@@ -74,28 +72,26 @@ class Worker {
     const std::int64_t shared_end = top + 2 * plan_.down.radius + 1;
     strip_.for_each_source([&](std::int64_t offset, Columns columns) {
       const std::int64_t last = height - 1;
-      rows_.sum(line(last) + offset, rows_.repeated(columns), top + height - 1, shared_end,
+      rows_.sum(lines_[last] + offset, rows_.repeated(columns), top + height - 1, shared_end,
                 columns);
       for (std::int64_t i = last - 1; i >= 0; --i) {
-        rows_.sum(line(i) + offset, line(i + 1) + offset, top + i, top + i + 1, columns);
+        rows_.sum(lines_[i] + offset, lines_[i + 1] + offset, top + i, top + i + 1, columns);
       }
     });
 
-    Sum* const sums = line(plan_.band_height);
+    Sum* const sums = lines_[plan_.band_height];
     for (std::int64_t i = 0; i < height; ++i) {
-      if (i > 0) add_rows_below(line(i), shared_end + i - 1, i == 1);
-      strip_.sum_windows(line(i), sums);
+      if (i > 0) add_rows_below(lines_[i], shared_end + i - 1, i == 1);
+      strip_.sum_windows(lines_[i], sums);
       divider_.divide(sums, plan_.down.count(top + i), out_.row(top + i) + left * out_.channels);
     }
   }
 
  private:
-  [[nodiscard]] Sum* line(std::int64_t i) const { return &lines_[i * strip_.line_length()]; }
-
   /// Extends the sum of the rows below the shared ones by `row`, and adds it to `target`.
   void add_rows_below(Sum* target, std::int64_t row, bool is_first) {
     strip_.for_each_source([&](std::int64_t offset, Columns columns) {
-      Sum* const below = line(plan_.band_height + 1) + offset;
+      Sum* const below = lines_[plan_.band_height + 1] + offset;
       rows_.sum(below, is_first ? nullptr : below, row, row + 1, columns);
       add_lines<1, Sum, Sum>(target + offset, target + offset, {below}, columns.count);
     });
@@ -106,7 +102,7 @@ class Worker {
   ImageView<T> out_;
   Strip strip_;
   Divider<T, Sum, Real> divider_;
-  std::unique_ptr<Sum[]> lines_;
+  LineBuffer<Sum> lines_;  // the band's, then the window sums, then the sum of the rows below
 };
 
 template <class Sum, class Real, class T>

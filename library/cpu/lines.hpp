@@ -2,6 +2,10 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
+#include <new>
+
+#include "library/arithmetic.hpp"
 
 // A function so marked is compiled twice, and the loader picks the AVX2 form where the processor
 // has it. Clang cannot do that for templates, and only glibc has the loader's part.
@@ -13,6 +17,28 @@
 #endif
 
 namespace stencils::cpu {
+
+/// Uninitialised lines that each start on a cache line, as vector stores across two are slow.
+template <class Sum>
+class LineBuffer {
+ public:
+  LineBuffer(std::int64_t lines, std::int64_t length)
+      : stride_(round_up(length, kCacheLineBytes / sizeof(Sum))),
+        sums_(static_cast<Sum*>(::operator new(lines * stride_ * sizeof(Sum), kAlignment))) {}
+
+  Sum* operator[](std::int64_t line) const { return sums_.get() + line * stride_; }
+
+ private:
+  static constexpr std::size_t kCacheLineBytes = 64;
+  static constexpr std::align_val_t kAlignment{kCacheLineBytes};
+
+  struct Free {
+    void operator()(Sum* sums) const { ::operator delete(sums, kAlignment); }
+  };
+
+  std::int64_t stride_;
+  std::unique_ptr<Sum, Free> sums_;
+};
 
 /// Lines added in one pass over memory. More would gain little: the loads set the pace.
 inline constexpr int kLinesAtOnce = 4;

@@ -69,14 +69,15 @@ class Strip {
     std::int64_t run = channels_;
     std::int64_t runs_left = 2 * axis_.radius + 1;
     const auto take = [&](std::int64_t runs) {
-      for (std::int64_t i = 0; i < runs; ++i, line += run) windows.add(line);
+      for (std::int64_t i = 0; i < runs; ++i) windows.add(line + i * run);
       windows.finish();
+      return line + runs * run;
     };
     while (runs_left > 2 * std::int64_t{kLinesAtOnce}) {
-      take(runs_left % kLinesAtOnce);
+      const Sum* const rest = take(runs_left % kLinesAtOnce);
       runs_left /= kLinesAtOnce;
       add_lines<kLinesAtOnce, Sum, Sum>(line, nullptr,
-                                        {line, line + run, line + 2 * run, line + 3 * run},
+                                        {rest, rest + run, rest + 2 * run, rest + 3 * run},
                                         elements() + (runs_left - 1) * kLinesAtOnce * run);
       run *= kLinesAtOnce;
     }

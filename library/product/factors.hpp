@@ -20,6 +20,14 @@ constexpr T times(T a, T b, T c) {
   return times(times(a, b), c);
 }
 
+/// `times` as a function object.
+struct Times {
+  template <class... Factors>
+  constexpr auto operator()(Factors... factors) const {
+    return times(factors...);
+  }
+};
+
 /// Throws `InvalidArgument`, with the cause, unless `out` can take the product of `operands`.
 /// Defined for `i32` and `f32`.
 template <class T>
