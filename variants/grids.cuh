@@ -35,6 +35,12 @@ Launch bind_kernel(void (*kernel)(Parameters...), LaunchShape shape, Arguments..
   return [=](Stream stream) { launch(kernel, shape, stream, arguments...); };
 }
 
+/// The call that runs several in turn.
+template <class... Launches>
+Launch in_turn(Launches... launches) {
+  return [=](Stream stream) { (launches(stream), ...); };
+}
+
 /// One thread a pixel. A grid is at most 65535 blocks high, so a taller image takes several
 /// launches, and the kernel's first parameter is the row at which its launch starts.
 class PixelGrid {

@@ -48,6 +48,20 @@ Launch with_images(const BoxMeanCall& call, Make make) {
   });
 }
 
+/// `Variant::scratch_bytes` for one sum a pixel.
+inline std::size_t bytes_of_sums(const BoxMeanProblem& problem) {
+  return problem.elements() * with_sum_type(problem, [](auto, auto sum) { return sizeof(sum); });
+}
+
+/// The call's scratch memory as a dense image of `Sum`.
+template <class Sum>
+ImageView<Sum> scratch_image(const BoxMeanCall& call, std::int64_t width, std::int64_t height) {
+  if (call.scratch.size() < sizeof(Sum) * width * height) {
+    throw InvalidArgument("box_mean: the scratch memory is smaller than the variant asked for");
+  }
+  return dense_view(reinterpret_cast<Sum*>(call.scratch.data()), width, height);
+}
+
 /// Counts the pixels of a window that is summed one by one in a `Sum`.
 template <class Sum>
 using CountFor = std::conditional_t<sizeof(Sum) == 4, std::uint32_t, std::uint64_t>;
