@@ -1,0 +1,1 @@
+"""Reports, figures and comparisons from the result files of bench_stencils."""

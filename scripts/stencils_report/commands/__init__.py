@@ -1,0 +1,1 @@
+"""The command lines of report, plot and compare."""

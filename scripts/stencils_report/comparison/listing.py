@@ -1,0 +1,103 @@
+"""A comparison as text."""
+
+import shlex
+import statistics
+
+from stencils_report.comparison.matching import Change
+from stencils_report.comparison.verdict import Verdict
+from stencils_report.filters import AXES
+from stencils_report.grouping import grouped
+from stencils_report.records import Case
+from stencils_report.text import counted, duration
+
+_SHORT_LIST = 10
+_ALWAYS_IN_FULL = (Verdict.BROKEN, Verdict.SLOWER)
+_ONLY_COUNTED = (Verdict.SAME, Verdict.UNTIMED)
+_PYTHON_PEERS = ("torch", "torch_compiled", "torch_separable", "cupy")
+# Below this, the timer's own resolution is a visible part of a change.
+_LONG_CASE_US = 20
+
+
+def _outcome(case: Case | None) -> str:
+    if case is None:
+        return "-"
+    if case.timed:
+        return duration(case.time)
+    return "verified" if case.status == "ok" else case.status
+
+
+def _row(change: Change, width: int) -> str:
+    percent = "" if change.percent is None else f"{change.percent:+.1f}%"
+    notes = [change.new.reason] if change.new and not change.new.timed else []
+    for side, case in (("old", change.old), ("new", change.new)):
+        if case and case.disturbed:
+            notes.append(f"{side} run disturbed: {case.disturbed}")
+    times = f"{_outcome(change.old):>8} -> {_outcome(change.new):>8} {percent:>8}"
+    return f"  {change.case.name:<{width}} {times}  {'; '.join(filter(None, notes))}".rstrip()
+
+
+def _capped(lines: list[str], in_full: bool) -> list[str]:
+    if in_full or len(lines) <= _SHORT_LIST + 1:
+        return lines
+    return [*lines[:_SHORT_LIST], f"  and {len(lines) - _SHORT_LIST:,} more (--all lists them)"]
+
+
+def _section(verdict: Verdict, own: list[Change], show_all: bool) -> list[str]:
+    if verdict in _ONLY_COUNTED and not show_all:
+        own = [c for c in own if any(case and case.disturbed for case in (c.old, c.new))]
+        title = f"{verdict.capitalize()}, but disturbed"
+    else:
+        title = verdict.capitalize()
+    if not own:
+        return []
+    own = sorted(own, key=lambda change: -abs(change.percent or 0))
+    width = min(max(len(change.case.name) for change in own), 70)
+    rows = _capped([_row(change, width) for change in own], show_all or verdict in _ALWAYS_IN_FULL)
+    return [f"{title} ({len(own):,}):", *rows, ""]
+
+
+def rerun_commands(cases: list[Case]) -> list[str]:
+    """One command for the variants that are in doubt on each problem."""
+    commands: list[str] = []
+    groups = grouped(cases, lambda case: (case.problem, case.block, case.variant in _PYTHON_PEERS))
+    for (_, _, from_python), own in groups.items():
+        values = {axis: value(own[0]) for axis, value in AXES.items()}
+        values["variant"] = ",".join(case.variant for case in own)
+        words = ["scripts/time_peers.py" if from_python else "bench_stencils"]
+        for axis, value in values.items():
+            if value and (axis, value) not in (("channels", "1"), ("rounding", "truncate")):
+                words += [f"--{axis}", value]
+        repeat = [] if from_python else ["--benchmark_repetitions=5"]
+        commands.append(shlex.join([*words, *repeat, "--json", f"rerun{len(commands) + 1}.json"]))
+    return commands
+
+
+def _agreement(found: list[Change]) -> list[str]:
+    sizes = [
+        abs(change.percent)
+        for change in found
+        if change.percent is not None and change.case.time > _LONG_CASE_US
+        if not change.case.on_cpu
+    ]
+    if not sizes:
+        return []
+    return [
+        f"The medians of {counted(len(sizes), 'GPU case')} above {_LONG_CASE_US} µs differ by "
+        f"{statistics.median(sizes):.1f}% typically and {max(sizes):.1f}% at most."
+    ]
+
+
+def listing(found: list[Change], show_all: bool) -> list[str]:
+    groups = grouped(found, lambda change: change.verdict)
+    verdicts = [verdict for verdict in Verdict if verdict in groups]
+    lines = [line for v in verdicts for line in _section(v, groups[v], show_all)]
+    if unclear := groups.get(Verdict.UNCLEAR):
+        commands = rerun_commands([change.case for change in unclear])
+        lines += [
+            "To settle the unclear cases, rerun them with both builds on an idle machine",
+            "(a kernel of your own needs its --kernel flags again):",
+            *_capped([f"  {command}" for command in commands], show_all),
+            "",
+        ]
+    tally = ", ".join(f"{len(groups[verdict]):,} {verdict}" for verdict in verdicts)
+    return [*lines, *_agreement(found), f"{counted(len(found), 'case')}: {tally}."]

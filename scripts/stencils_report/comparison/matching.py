@@ -1,0 +1,59 @@
+"""Pairs the cases of two runs, and finds what makes the runs unlike."""
+
+import statistics
+from dataclasses import dataclass
+
+from stencils_report.comparison.verdict import Margin, Verdict, judge
+from stencils_report.records import Case, Run
+from stencils_report.text import counted
+
+
+@dataclass(frozen=True)
+class Change:
+    old: Case | None
+    new: Case | None
+    verdict: Verdict
+
+    @property
+    def case(self) -> Case:
+        case = self.new or self.old
+        assert case
+        return case
+
+    @property
+    def percent(self) -> float | None:
+        if self.old and self.new and self.old.timed and self.new.timed:
+            return 100 * (self.new.time / self.old.time - 1)
+        return None
+
+
+def changes(old: Run, new: Run, margin: Margin) -> list[Change]:
+    unmatched = {case.key: case for case in old.cases}
+    pairs = [(unmatched.pop(case.key, None), case) for case in new.cases]
+    # A variant whose default block shape changed keeps its cases' names.
+    by_name = {(case.problem, case.name): case for case in unmatched.values()}
+    pairs = [(was or by_name.pop((now.problem, now.name), None), now) for was, now in pairs]
+    everything = [*pairs, *((case, None) for case in by_name.values())]
+    return [Change(was, now, judge(was, now, margin)) for was, now in everything]
+
+
+def warnings(old: Run, new: Run, found: list[Change], margin: Margin) -> list[str]:
+    messages = [*old.warnings, *new.warnings]
+    if old.device != new.device:
+        messages.append(f"The GPUs or CPUs differ: {old.device} against {new.device}.")
+    keys = ["driver", "toolkit", "build_type"]
+    if old.device == new.device and any(change.case.on_cpu for change in found):
+        keys.append("cpu")
+    for key in keys:
+        before, after = (run.sources[0].context.get(key) for run in (old, new))
+        if before and after and before != after:
+            messages.append(f"The {key.replace('_', ' ')} differs: {before} against {after}.")
+
+    pairs = [(c.old, c.new) for c in found if c.old and c.new]
+    if disturbed := sum(bool(was.disturbed or now.disturbed) for was, now in pairs):
+        messages.append(f"Samples of {counted(disturbed, 'case')} were disturbed; see the notes.")
+    copies = [(was.copy_us, now.copy_us) for was, now in pairs if was.copy_us and now.copy_us]
+    drifts = [now / was - 1 for was, now in copies if was * margin.percent / 100 > margin.us]
+    if drifts and abs(drift := 100 * statistics.median(drifts)) > margin.percent:
+        messages.append(f"The plain copy's time changed by {drift:+.0f}%, so the machine did too.")
+    return messages

@@ -1,0 +1,99 @@
+"""Time against radius, log-log, with the copy as the floor."""
+
+import statistics
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from stencils_report import focus
+from stencils_report.figures import panels
+from stencils_report.figures.lines import (
+    EdgeLabel,
+    draw_edge_labels,
+    draw_line,
+    layout_for,
+    note_line_styles,
+)
+from stencils_report.figures.looks import MUTED, WASH, Looks, label
+from stencils_report.figures.scales import round_ticks, set_ticks, spread_out, time_tick
+from stencils_report.figures.sheet import NothingToDrawError, Request, Sheet
+from stencils_report.focus import Series
+from stencils_report.grouping import grouped
+from stencils_report.ranking import AUTO
+from stencils_report.records import Case
+from stencils_report.text import duration
+
+_ZERO_AT = 0.5  # radius 0 has no logarithm, and sits one step left of 1
+
+
+def _x(radius: int) -> float:
+    return radius or _ZERO_AT
+
+
+def _lines(series: Series) -> list[list[Case]]:
+    cases = (case for contest in series for case in contest.everyone)
+    return list(grouped(cases, lambda case: case.variant).values())
+
+
+def _draw_floor(axes: Axes, copy_us: float, on_cpu: bool) -> None:
+    axes.axhspan(axes.get_ylim()[0], copy_us, color=WASH, linewidth=0, zorder=1)
+    axes.axhline(copy_us, color=MUTED, linewidth=0.9, zorder=2)
+    axes.annotate(
+        f"{'host' if on_cpu else 'plain'} copy of the same bytes: {duration(copy_us)}",
+        (0.98, copy_us),
+        xycoords=("axes fraction", "data"),
+        xytext=(0, -7),
+        textcoords="offset points",
+        ha="right",
+        va="top",
+        size=8.5,
+        color=MUTED,
+    )
+
+
+def _draw_panel(axes: Axes, looks: Looks, series: Series) -> None:
+    radii = [contest.problem.radius[0] for contest in series]
+    ticks = [_x(radius) for radius in spread_out(radii, 8)]
+    labels = []
+    for cases in _lines(series):
+        points = [(_x(case.problem.radius[0]), case) for case in cases]
+        draw_line(axes, looks, points, lambda _, time: time, ticks if len(cases) > 16 else None)
+        x, last = points[-1]
+        # A leader from a line that stops in the left half would run through all the others.
+        leader = x if x * x > _x(radii[0]) * _x(radii[-1]) else None
+        is_auto = last.variant == AUTO
+        labels.append(EdgeLabel(label(last), last.time, leader, looks.marker(last), is_auto))
+
+    copies = [contest.copy_us for contest in series if contest.copy_us]
+    times = [time for contest in series for case in contest.everyone for time in case.quartiles]
+    low, high = min(times + copies), max(times + copies)
+    span = max(high / low, 3)
+    low, high = low / span**0.1, low * span**1.04
+    axes.set(xscale="log", yscale="log", xlabel="radius (pixels)", ylabel="time (lower is better)")
+    margin = (_x(radii[-1]) / _x(radii[0])) ** 0.04
+    axes.set(xlim=(_x(radii[0]) / margin, _x(radii[-1]) * margin), ylim=(low, high))
+    set_ticks(axes.xaxis, ticks, lambda x: str(int(x)))
+    set_ticks(axes.yaxis, round_ticks(low, high, 8), time_tick)
+    axes.grid(True)
+    if copies:
+        _draw_floor(axes, statistics.median(copies), series[0].winner.on_cpu)
+    draw_edge_labels(axes, labels)
+
+
+def draw(request: Request) -> Figure:
+    square = [c for c in request.contests if c.problem.square_radius is not None]
+    sizes = [series for family in focus.families(square) for series in focus.by_size(family)]
+    usable = [contest for series in sizes if len(series) > 1 for contest in series]
+    if not usable:
+        raise NothingToDrawError("a problem that was timed at two radii or more")
+    families = panels.families(request, usable, peers=True)
+    shown = [series for family in families for series in panels.sizes(request, family)]
+
+    layout = layout_for([[label(line[0]) for line in _lines(s)] for s in shown], least_height=3.3)
+    sheet = Sheet(request, "time against radius", layout)
+    for axes, series in sheet.panels(shown):
+        sheet.name_panel(axes, series[0], omit=["radius"])
+        _draw_panel(axes, request.looks, series)
+    sheet.note("Both axes are logarithmic")
+    note_line_styles(sheet, [case for series in shown for c in series for case in c.everyone])
+    return sheet.finished()

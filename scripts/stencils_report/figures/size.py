@@ -1,0 +1,95 @@
+"""Percent of copy against size, with the L2's size marked."""
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from stencils_report.figures import panels
+from stencils_report.figures.lines import (
+    EdgeLabel,
+    draw_edge_labels,
+    draw_line,
+    layout_for,
+    note_line_styles,
+)
+from stencils_report.figures.looks import MUTED, WASH, Looks, label
+from stencils_report.figures.scales import set_ticks
+from stencils_report.figures.sheet import NothingToDrawError, Request, Sheet
+from stencils_report.focus import Series
+from stencils_report.grouping import grouped
+from stencils_report.ranking import AUTO
+from stencils_report.records import Case
+from stencils_report.text import byte_size
+
+
+def _share(case: Case, time: float) -> float:
+    return 100 * (case.copy_us or 0) / time
+
+
+def _lines(series: Series) -> list[list[tuple[float, Case]]]:
+    points = [(c.bytes or 0.0, case) for c in series for case in c.entries if case.copy_us]
+    return list(grouped(points, lambda point: point[1].variant).values())
+
+
+def _series(request: Request, family: Series) -> list[Series]:
+    """The family at a small and a large radius, among those that were timed at most sizes."""
+    by_radius = grouped(family, lambda contest: contest.problem.radius)
+    most = 0 if "radius" in request.chosen else max(map(len, by_radius.values()))
+    full = [own for _, own in sorted(by_radius.items()) if len(own) > max(1, most / 2)]
+    largest = panels.radii(request, [own[-1] for own in full]) if full else []
+    return [by_radius[contest.problem.radius] for contest in largest]
+
+
+def _draw_l2(axes: Axes, l2_bytes: int) -> None:
+    axes.axvspan(axes.get_xlim()[0], l2_bytes, color=WASH, linewidth=0, zorder=0)
+    axes.axvline(l2_bytes, color=MUTED, linewidth=0.9, linestyle=(0, (2, 2)))
+    axes.annotate(
+        f"fits the L2: {byte_size(l2_bytes)}",
+        (l2_bytes, 1),
+        xycoords=("data", "axes fraction"),
+        xytext=(-4, -3),
+        textcoords="offset points",
+        ha="right",
+        va="top",
+        size=8.5,
+        color=MUTED,
+    )
+
+
+def _draw_panel(axes: Axes, looks: Looks, series: Series) -> None:
+    lines = _lines(series)
+    xs = [x for line in lines for x, _ in line]
+    labels = []
+    for points in lines:
+        draw_line(axes, looks, points, _share)
+        x, last = points[-1]
+        edge, y = x if x == max(xs) else None, _share(last, last.time)
+        labels.append(EdgeLabel(label(last), y, edge, looks.marker(last), last.variant == AUTO))
+
+    l2_bytes = None if series[0].winner.on_cpu else series[0].winner.l2_bytes
+    low, high = min(*xs, (l2_bytes or min(xs) * 32) / 32) / 1.5, max(*xs, l2_bytes or 0) * 1.5
+    top = max(100, *(_share(case, case.time) for line in lines for _, case in line))
+    axes.set(xscale="log", xlim=(low, high), ylim=(0, top * 1.12))
+    axes.set(xlabel="bytes read and written", ylabel="percent of copy (higher is better)")
+    ticks = [2.0**power for power in range(70) if low <= 2.0**power <= high]
+    set_ticks(axes.xaxis, ticks[:: len(ticks) // 5 + 1], byte_size)
+    axes.grid(True, axis="y")
+    axes.axhline(100, color=MUTED, linewidth=0.9)
+    if l2_bytes:
+        _draw_l2(axes, l2_bytes)
+    draw_edge_labels(axes, labels)
+
+
+def draw(request: Request) -> Figure:
+    usable = [contest for contest in request.contests if contest.bytes and contest.copy_us]
+    shown = [s for family in panels.families(request, usable) for s in _series(request, family)]
+    if not shown:
+        raise NothingToDrawError("a problem that was timed at two sizes or more, with its copy")
+
+    names = [[label(line[0][1]) for line in _lines(series)] for series in shown]
+    sheet = Sheet(request, "percent of copy against size", layout_for(names, 2.9))
+    for axes, series in sheet.panels(shown):
+        sheet.name_panel(axes, series[0], omit=["size"])
+        _draw_panel(axes, request.looks, series)
+    sheet.note("100% is a plain copy of the same bytes, timed the same way")
+    note_line_styles(sheet, [case for series in shown for c in series for case in c.entries])
+    return sheet.finished()

@@ -1,0 +1,112 @@
+"""The map of winners over size and radius."""
+
+from collections import Counter
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
+
+from stencils_report.figures import panels
+from stencils_report.figures.looks import MUTED, Looks, label
+from stencils_report.figures.scales import spread_out
+from stencils_report.figures.sheet import (
+    Layout,
+    NothingToDrawError,
+    Request,
+    Sheet,
+    plot_inches,
+    text_inches,
+)
+from stencils_report.focus import Series
+from stencils_report.ranking import TIE_FRACTION, TIE_US, Contest
+from stencils_report.text import duration, percent, shortened
+
+_MOST_CELLS = 12  # in a row or a column
+_ROW_INCHES = 0.42
+
+
+def _thinned(family: Series) -> Series:
+    """Of too many radii, the powers of two and those timed at several sizes; and few sizes."""
+    radii = Counter(contest.problem.radius for contest in family)
+    if len(radii) > _MOST_CELLS:
+        shared = [
+            radius for radius, count in radii.items() if count > 1 or max(radius).bit_count() == 1
+        ]
+        kept = shared if len(shared) > 1 else list(radii)
+        if len(kept) > _MOST_CELLS:
+            even = spread_out(sorted({max(radius) for radius in kept}), _MOST_CELLS - 1)
+            kept = sorted(radius for radius in kept if max(radius) in even)[:_MOST_CELLS]
+        family = [contest for contest in family if contest.problem.radius in kept]
+    shapes = _shapes(family)
+    step = -(-len(shapes) // (2 * _MOST_CELLS))
+    return [contest for contest in family if contest.problem.shape in shapes[::-step]]
+
+
+def _shapes(family: Series) -> list[tuple[int, ...]]:
+    return list(dict.fromkeys(contest.problem.shape for contest in family))
+
+
+def _size_name(contest: Contest) -> str:
+    return shortened(contest.problem.shape_text, 28).replace("x", "×")
+
+
+def _draw_cell(
+    axes: Axes, looks: Looks, contest: Contest, at: tuple[int, int], room: float
+) -> None:
+    (x, y), winner = at, contest.winner
+    colour = looks[winner].colour
+    axes.add_patch(Rectangle((x - 0.5, y - 0.5), 1, 1, facecolor=colour, alpha=0.22))
+    axes.add_patch(Rectangle((x - 0.5, y - 0.5), 1, 1, fill=False, edgecolor="white", linewidth=2))
+    name = label(winner)
+    size = 9 * min(1.0, (room - 0.1) / text_inches([name], 9))
+    axes.text(x, y + 0.17, name, size=size, ha="center", va="center")
+    share = percent(winner.percent_of_copy) if winner.percent_of_copy else duration(winner.time)
+    share += " (tie)" if contest.tied else ""
+    size = 8.5 * min(1.0, (room - 0.25) / text_inches([share], 8.5))
+    axes.text(x + 0.07 / room, y - 0.21, share, size=size, ha="center", va="center")
+    axes.plot(
+        [x - (text_inches([share], size) / 2 + 0.03) / room], [y - 0.19], **looks.marker(winner)
+    )
+
+
+def _draw_panel(axes: Axes, looks: Looks, family: Series) -> None:
+    radii = dict(sorted({c.problem.radius: c.problem.radius_text for c in family}.items()))
+    sizes = {contest.problem.shape: _size_name(contest) for contest in family}
+    for contest in family:
+        at = (list(radii).index(contest.problem.radius), list(sizes).index(contest.problem.shape))
+        _draw_cell(axes, looks, contest, at, plot_inches(axes)[0] / len(radii))
+    rows = plot_inches(axes)[1] / _ROW_INCHES
+    axes.set(xlim=(-0.5, len(radii) - 0.5), ylim=(-0.5, rows - 0.5))
+    axes.set_xticks(range(len(radii)), list(radii.values()))
+    axes.set_yticks(range(len(sizes)), list(sizes.values()))
+    axes.set_xlabel("radius (pixels)" if family[0].problem.radius else "")
+    axes.tick_params(length=0, labelcolor=MUTED)
+    for spine in axes.spines.values():
+        spine.set_visible(False)
+
+
+def draw(request: Request) -> Figure:
+    whole = [family for family in panels.families(request, request.contests) if len(family) > 1]
+    if not any(len(contest.entries) > 1 for family in whole for contest in family):
+        raise NothingToDrawError("two variants or more, at several sizes or radii")
+    shown = [_thinned(family) for family in whole]
+    cells = [contest for family in shown for contest in family]
+
+    most_radii = max(len({contest.problem.radius for contest in family}) for family in shown)
+    layout = Layout(
+        heights=[_ROW_INCHES * len(_shapes(family)) for family in shown],
+        left=text_inches([_size_name(contest) for contest in cells]) + 0.15,
+        below=0.55 if cells[0].problem.radius else 0.2,
+        columns=2 if most_radii <= 4 else 1,
+    )
+    sheet = Sheet(request, "the fastest variant", layout)
+    for axes, family in sheet.panels(shown):
+        sheet.name_panel(axes, family[0], omit=["size", "radius"])
+        _draw_panel(axes, request.looks, family)
+    sheet.note("Each cell gives the winner and its percent of a plain copy's speed")
+    if any(contest.tied for contest in cells):
+        sheet.note(f"Tie: another variant is within {TIE_FRACTION:.0%} or {TIE_US} µs")
+    if len(cells) < sum(map(len, whole)):
+        sheet.note("A selection of the radii and sizes")
+    sheet.note_marks([contest.winner for contest in cells])
+    return sheet.finished()

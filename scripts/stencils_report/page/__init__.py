@@ -1,0 +1,1 @@
+"""The report: its contents as plain blocks, and their HTML and Markdown forms."""

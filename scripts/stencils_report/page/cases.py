@@ -1,0 +1,115 @@
+"""The columns of the table of all cases, and the lists of those without a time."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from stencils_report.grouping import grouped
+from stencils_report.page.blocks import Block, Code, Column, Folded, Heading, Table, Text
+from stencils_report.records import Case
+from stencils_report.text import FRAGILE_MARK, byte_size, counted, rounded
+
+_MOST_BROKEN_IN_VIEW = 15
+
+
+@dataclass(frozen=True)
+class CaseColumn:
+    title: str
+    text: Callable[[Case], str]
+    sort_value: Callable[[Case], float | None] | None = None  # None: by text
+    numeric: bool = False
+    choice: bool = False  # the page offers its values as a filter
+
+
+def _number(
+    title: str, value: Callable[[Case], float | None], show: Callable[[float], str] = rounded
+) -> CaseColumn:
+    def text(case: Case) -> str:
+        return "" if (number := value(case)) is None else show(number)
+
+    return CaseColumn(title, text, value, numeric=True)
+
+
+def _notes(case: Case) -> str:
+    notes = [
+        case.reason,
+        "verified, not timed" if case.status == "ok" and not case.timed else "",
+        f"disturbed: {case.disturbed}" if case.disturbed else "",
+        f"{FRAGILE_MARK} not robust" if case.fragile else "",
+        "peer" if case.peer else "",
+        "against a host copy" if case.on_cpu and case.percent_of_copy else "",
+    ]
+    return "; ".join(filter(None, notes))
+
+
+def _options(case: Case) -> str:
+    return ", ".join(case.problem.options._replace(border="").words())
+
+
+_DEVICE = CaseColumn("Device", lambda case: case.device, choice=True)
+_COLUMNS = (
+    CaseColumn("Workload", lambda case: case.problem.workload, choice=True),
+    CaseColumn("Variant", lambda case: case.variant, choice=True),
+    CaseColumn("Type", lambda case: case.problem.type, choice=True),
+    CaseColumn("Size", lambda c: c.problem.shape_text, lambda c: c.problem.elements, choice=True),
+    CaseColumn(
+        "Radius",
+        lambda case: case.problem.radius_text,
+        lambda case: max(case.problem.radius, default=None),
+        numeric=True,
+        choice=True,
+    ),
+    CaseColumn("Border", lambda case: case.problem.options.border, choice=True),
+    CaseColumn("Options", _options),
+    CaseColumn("Block", lambda case: case.block),
+    CaseColumn("Status", lambda case: case.status, choice=True),
+    _number("Median (µs)", lambda case: case.median_us, lambda value: rounded(value, 4)),
+    _number("Noise (%)", lambda case: case.noise_percent, "{:.1f}".format),
+    _number("GB/s", lambda case: case.gb_per_s),
+    _number("Of copy (%)", lambda case: case.percent_of_copy),
+    _number("Error", lambda case: case.max_error, "{:.2g}".format),
+    _number("Scratch", lambda case: case.scratch_bytes or None, byte_size),
+    CaseColumn("Notes", _notes),
+)
+
+
+def case_columns(cases: Sequence[Case]) -> list[CaseColumn]:
+    several = len({case.device for case in cases}) > 1
+    used = [column for column in _COLUMNS if any(map(column.text, cases))]
+    return [_DEVICE, *used] if several else used
+
+
+def in_table_order(cases: Sequence[Case]) -> list[Case]:
+    """By problem, fastest first."""
+    return sorted(cases, key=lambda c: (c.problem.order(), c.device, not c.timed, c.median_us or 0))
+
+
+def _by_reason(cases: Sequence[Case], several_devices: bool) -> Table:
+    """Reasons that differ only in their numbers are one reason."""
+    groups = grouped(cases, lambda c: (c.device, c.variant, re.sub(r"\d[\d.,]*", "", c.reason)))
+    rows: list[list[Text]] = [
+        [own[0].device if several_devices else "", Code(own[0].variant), f"{len(own):,}",
+         own[0].reason or "none given"]
+        for _, own in sorted(groups.items())
+    ]  # fmt: skip
+    columns = [Column("Device"), Column("Variant"), Column("Cases", True), Column("First reason")]
+    return Table(columns, rows).without_empty_columns()
+
+
+def untimed_sections(cases: Sequence[Case]) -> list[Block]:
+    several = len({case.device for case in cases}) > 1
+    blocks: list[Block] = []
+    if broken := [case for case in cases if case.broken]:
+        table = Table(
+            [Column("Device"), Column("Case"), Column("Status"), Column("Reason")],
+            [[c.device if several else "", Code(c.name), c.status, c.reason] for c in broken],
+        ).without_empty_columns()
+        blocks.append(Heading(3, "Wrong or failed"))
+        if len(broken) > _MOST_BROKEN_IN_VIEW:
+            blocks += [_by_reason(broken, several), Folded(f"All {len(broken):,} of them", table)]
+        else:
+            blocks.append(table)
+    if skipped := [case for case in cases if case.status == "skipped"]:
+        summary = f"{counted(len(skipped), 'case')}, by variant and reason"
+        blocks += [Heading(3, "Skipped"), Folded(summary, _by_reason(skipped, several))]
+    return blocks

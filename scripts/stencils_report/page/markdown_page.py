@@ -1,0 +1,97 @@
+"""The report as Markdown, with its figures in files beside it."""
+
+import re
+from collections.abc import Sequence
+from html import escape
+from pathlib import Path
+from typing import assert_never
+from urllib.parse import quote
+
+from stencils_report.page import blocks
+from stencils_report.page.cases import case_columns
+from stencils_report.records import Case
+
+# Code hosts stop rendering a Markdown file at about half a megabyte.
+_MOST_CASES = 1500
+_SAFE_IN_BACKTICKS = re.compile(r"[\w ./,=+-]+")
+# Markup anywhere; underscores at a word's edge; what would turn an address into a link.
+_MARKUP = re.compile(r"[\\`*\[\]|~$#!@{}]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=www)\.", re.I)
+_STARTS_A_LIST = re.compile(r"^(\d*)([-+=]|(?<=\d)[.)](?= |$))")
+
+
+def _escaped(text: str) -> str:
+    return escape(_MARKUP.sub(r"\\\g<0>", text), quote=False)
+
+
+def _inline(text: blocks.Text) -> str:
+    def span(part: blocks.Span) -> str:
+        if isinstance(part, str):
+            return _escaped(part)
+        if isinstance(part, blocks.Strong):
+            return f"**{_escaped(part.text)}**"
+        return f"`{part.text}`" if _SAFE_IN_BACKTICKS.fullmatch(part.text) else _escaped(part.text)
+
+    return "".join(map(span, blocks.spans(text)))
+
+
+def _line(text: blocks.Text) -> str:
+    return _STARTS_A_LIST.sub(r"\1\\\2", _inline(text))
+
+
+def _table(table: blocks.Table) -> str:
+    lines = [
+        [_escaped(column.title) for column in table.columns],
+        ["--:" if column.numeric else "---" for column in table.columns],
+        *([_inline(cell) for cell in row] for row in table.rows),
+    ]
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+
+
+def _folded(summary: str, table: blocks.Table) -> str:
+    return f"<details>\n<summary>{escape(summary)}</summary>\n\n{_table(table)}\n\n</details>"
+
+
+def _cases(cases: Sequence[Case]) -> str:
+    if len(cases) > _MOST_CASES:
+        return f"The {len(cases):,} cases are in the result files. The HTML report lists them all."
+    columns = case_columns(cases)
+    table = blocks.Table(
+        [blocks.Column(column.title, column.numeric) for column in columns],
+        [[column.text(case) for column in columns] for case in cases],
+    )
+    return _folded("By problem, fastest first", table)
+
+
+def to_markdown(document: blocks.Document, path: Path) -> dict[Path, bytes]:
+    """The figures' files, then the page's."""
+    files: dict[Path, bytes] = {}
+
+    def picture(block: blocks.Picture) -> str:
+        name = block.name
+        while (file := path.with_name(f"{path.stem}-{name}.png")) in files:
+            name += "_"
+        files[file] = block.content
+        return f"![{_escaped(block.description)}]({quote(file.name)})"
+
+    def written(block: blocks.Block) -> str:
+        match block:
+            case blocks.Heading(level, text):
+                return f"{'#' * level} {_escaped(text)}"
+            case blocks.Paragraph(text, _):
+                return _line(text)
+            case blocks.Warnings(items):
+                return "\n>\n".join(f"> {_line(item)}" for item in items)
+            case blocks.Bullets(items):
+                return "\n".join(f"- {_line(item)}" for item in items)
+            case blocks.Table():
+                return _table(block)
+            case blocks.Folded(summary, table):
+                return _folded(summary, table)
+            case blocks.Picture():
+                return picture(block)
+            case blocks.CaseList(cases):
+                return _cases(cases)
+        assert_never(block)
+
+    page = "\n\n".join(map(written, [blocks.Heading(1, document.title), *document.blocks]))
+    return {**files, path: f"{page}\n".encode()}

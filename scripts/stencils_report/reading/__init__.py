@@ -1,0 +1,1 @@
+"""Result files in, runs out: the one loader that every command uses."""
