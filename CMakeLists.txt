@@ -10,10 +10,13 @@ project(stencils VERSION 0.1.0 LANGUAGES CXX
 option(STENCILS_BUILD_BENCH "Build bench_stencils and its variants" ${PROJECT_IS_TOP_LEVEL})
 option(STENCILS_BUILD_TESTS "Build the tests" ${STENCILS_BUILD_BENCH})
 option(STENCILS_WERROR "Treat compiler warnings as errors" OFF)
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+endif()
 
 include(cmake/Cuda.cmake)
 include(cmake/TargetDefaults.cmake)
-find_package(OpenMP REQUIRED COMPONENTS CXX)
+include(cmake/Dependencies.cmake)
 
 add_subdirectory(library)
 if(STENCILS_BUILD_BENCH)

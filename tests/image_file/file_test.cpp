@@ -36,7 +36,7 @@ TEST_F(File, TellsTheFormatFromTheContent) {
   const auto path = write("misnamed.png", "P5 300 300 99\n" + std::string(90'000, 'A'));
   const Loaded loaded = read(path);
   EXPECT_TRUE(loaded.image == u8_image(300, 300, 1, std::vector<std::uint8_t>(90'000, 'A'), 99));
-  EXPECT_THAT(loaded.notices, ElementsAre(testing::StartsWith(path.string() + ": ")));
+  EXPECT_TRUE(mentions(notices(loaded), path.string() + ": "));
 }
 
 TEST_F(File, ReadsAPipe) {
@@ -51,17 +51,17 @@ TEST_F(File, ReadsAPipe) {
 TEST_F(File, NamesThePathAndTheCause) {
   const auto absent = folder_ / "absent.png";
   EXPECT_EQ(read_refusal(absent), "cannot read " + absent.string() + ": No such file or directory");
-  EXPECT_THAT(read_refusal(folder_), HasSubstr("Is a directory"));
-  EXPECT_THAT(read_refusal(write("a", "")), HasSubstr("the file is empty"));
-  EXPECT_THAT(read_refusal(write("b", "GIF89a")), HasSubstr("it is a GIF; PNG, JPEG, PGM"));
-  EXPECT_THAT(read_refusal(write("c", "PK\x03\x04")), HasSubstr(".npz"));
-  EXPECT_THAT(read_refusal(write("d", "a,b\n1")), HasSubstr("starts with 'a,b\\x0a1'"));
+  EXPECT_TRUE(mentions(read_refusal(folder_), "Is a directory"));
+  EXPECT_TRUE(mentions(read_refusal(write("a", "")), "the file is empty"));
+  EXPECT_TRUE(mentions(read_refusal(write("b", "GIF89a")), "it is a GIF; PNG, JPEG, PGM"));
+  EXPECT_TRUE(mentions(read_refusal(write("c", "PK\x03\x04")), ".npz"));
+  EXPECT_TRUE(mentions(read_refusal(write("d", "a,b\n1")), "starts with 'a,b\\x0a1'"));
 }
 
 TEST_F(File, RefusesAHugeFileWithoutReadingIt) {
   const auto sparse = write("huge.pgm", "P5 1 1 255\n");
   std::filesystem::resize_file(sparse, kMaxBytes + 1);
-  EXPECT_THAT(read_refusal(sparse), HasSubstr("larger than the limit of 4 GiB"));
+  EXPECT_TRUE(mentions(read_refusal(sparse), "larger than the limit of 4 GiB"));
 }
 
 TEST(Output, IsCheckedByItsExtension) {
@@ -70,16 +70,16 @@ TEST(Output, IsCheckedByItsExtension) {
   EXPECT_EQ(write_refusal("a.npy", i32, 1), "accepted");
   EXPECT_EQ(write_refusal("a.jpg", u8, 3),
             "cannot write a.jpg: the extension must be .png, .pgm, .ppm or .npy");
-  EXPECT_THAT(write_refusal("a", u8, 1), HasSubstr("the extension must be"));
-  EXPECT_THAT(write_refusal("a.png", f32, 1), HasSubstr("holds u8 or u16, not f32; use .npy"));
-  EXPECT_THAT(write_refusal("a.pgm", u8, 3), HasSubstr("holds 1 channel, not 3"));
-  EXPECT_THAT(write_refusal("a.ppm", u8, 4), HasSubstr("holds 3 channels, not 4"));
-  EXPECT_THAT(write_refusal("a.npy", u8, 5), HasSubstr("holds 1 to 4 channels, not 5"));
+  EXPECT_TRUE(mentions(write_refusal("a", u8, 1), "the extension must be"));
+  EXPECT_TRUE(mentions(write_refusal("a.png", f32, 1), "holds u8 or u16, not f32; use .npy"));
+  EXPECT_TRUE(mentions(write_refusal("a.pgm", u8, 3), "holds 1 channel, not 3"));
+  EXPECT_TRUE(mentions(write_refusal("a.ppm", u8, 4), "holds 3 channels, not 4"));
+  EXPECT_TRUE(mentions(write_refusal("a.npy", u8, 5), "holds 1 to 4 channels, not 5"));
 }
 
 TEST(Output, RefusesPixelsThatDoNotFillTheShape) {
-  EXPECT_THAT(refusal_of([] { encode("a.png", u8_image(2, 2, 1, {1, 2, 3})); }),
-              HasSubstr("3 bytes are not an image of 2x2"));
+  EXPECT_TRUE(mentions(refusal_of([] { encode("a.png", u8_image(2, 2, 1, {1, 2, 3})); }),
+                       "3 bytes are not an image of 2x2"));
 }
 
 }  // namespace

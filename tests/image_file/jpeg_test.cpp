@@ -23,7 +23,7 @@ TEST(Jpeg, ReadsBaselineAndProgressive) {
   for (const bool progressive : {false, true}) {
     const Loaded loaded = decode(make_jpeg(six_blocks(), progressive));
     EXPECT_EQ(loaded.image, six_blocks());
-    EXPECT_THAT(loaded.notices, IsEmpty());
+    EXPECT_EQ(notices(loaded), "");
   }
 }
 
@@ -38,7 +38,7 @@ TEST(Jpeg, ReadsColourAsRgb) {
 TEST(Jpeg, ConvertsCmykWithANotice) {
   const Loaded loaded = decode(make_jpeg(u8_image(1, 1, 4, {255, 100, 0, 51})));
   EXPECT_EQ(loaded.image, u8_image(1, 1, 3, {51, 20, 0}));
-  EXPECT_THAT(loaded.notices, ElementsAre(HasSubstr("CMYK")));
+  EXPECT_TRUE(mentions(notices(loaded), "CMYK"));
 }
 
 TEST(Jpeg, TurnsUprightByExif) {
@@ -70,15 +70,15 @@ TEST(Jpeg, ToleratesPaddingButNotLeftOverData) {
   };
   const Loaded padded = decode(with_tail(std::string(32, '\0')));
   EXPECT_EQ(padded.image, six_blocks());
-  EXPECT_THAT(padded.notices, ElementsAre(HasSubstr("extraneous bytes")));
-  EXPECT_THAT(refusal(with_tail(std::string(32, 'x'))), HasSubstr("Corrupt JPEG data"));
+  EXPECT_TRUE(mentions(notices(padded), "extraneous bytes"));
+  EXPECT_TRUE(mentions(refusal(with_tail(std::string(32, 'x'))), "Corrupt JPEG data"));
   EXPECT_EQ(decode(make_jpeg(six_blocks()) + "a phone's video").image, six_blocks());
 }
 
 TEST(Jpeg, RefusesMissingDataInsteadOfInventingPixels) {
   std::string file = make_jpeg(six_blocks());
-  EXPECT_THAT(refusal(file.substr(0, file.size() - 6)), HasSubstr("truncated"));
-  EXPECT_THAT(refusal(file.erase(file.size() - 8, 6)), HasSubstr("premature end of data"));
+  EXPECT_TRUE(mentions(refusal(file.substr(0, file.size() - 6)), "truncated"));
+  EXPECT_TRUE(mentions(refusal(file.erase(file.size() - 8, 6)), "premature end of data"));
 }
 
 TEST(Jpeg, RefusesAHeaderThatItCannotHonour) {
@@ -86,9 +86,9 @@ TEST(Jpeg, RefusesAHeaderThatItCannotHonour) {
     std::string file = make_jpeg(six_blocks());
     return refusal(file.replace(file.find("\xff\xc0") + offset, replacement.size(), replacement));
   };
-  EXPECT_THAT(with_frame(5, bytes({0xea, 0x60, 0xea, 0x60})), HasSubstr("claims 60000x60000"));
-  EXPECT_THAT(with_frame(4, bytes({12})), HasSubstr("12"));
-  EXPECT_THAT(with_frame(1, "\xc9"), HasSubstr("arithmetic"));
+  EXPECT_TRUE(mentions(with_frame(5, bytes({0xea, 0x60, 0xea, 0x60})), "claims 60000x60000"));
+  EXPECT_TRUE(mentions(with_frame(4, bytes({12})), "12"));
+  EXPECT_TRUE(mentions(with_frame(1, "\xc9"), "arithmetic"));
 }
 
 }  // namespace

@@ -15,7 +15,7 @@ TEST(Npy, ReadsEveryVersion) {
   for (const int version : {1, 2, 3}) {
     const Loaded loaded = decode(make_npy(npy_dictionary("|u1", "(1, 2)"), "AB", version));
     EXPECT_EQ(loaded.image, u8_image(2, 1, 1, {65, 66}));
-    EXPECT_THAT(loaded.notices, IsEmpty());
+    EXPECT_EQ(notices(loaded), "");
   }
 }
 
@@ -51,8 +51,7 @@ TEST(Npy, ConvertsFloat64AndSaysWhatOverflowed) {
   const std::string data(reinterpret_cast<const char*>(values.data()), 3 * sizeof(double));
   const Loaded loaded = decode(array_file("=f8", "(1, 3)", data));
   EXPECT_EQ(loaded.image, image_of<float>(3, 1, 1, {0.1F, -kInfinity, kInfinity}));
-  EXPECT_THAT(loaded.notices,
-              ElementsAre("converted float64 to float32, which made 1 of the values infinite"));
+  EXPECT_EQ(notices(loaded), "converted float64 to float32, which made 1 of the values infinite\n");
 }
 
 TEST(Npy, WritesWhatNumpyWrites) {
@@ -83,7 +82,7 @@ TEST(Npy, RefusesWithTheCause) {
       {make_npy("{}", "", 4), "version 4.0"},
       {"\x93NUMPY" + bytes({2, 0, 255, 255, 255, 255}), "ends inside the .npy header"},
   };
-  for (const auto& [file, cause] : cases) EXPECT_THAT(refusal(file), HasSubstr(cause));
+  for (const auto& [file, cause] : cases) EXPECT_TRUE(mentions(refusal(file), cause));
 }
 
 }  // namespace

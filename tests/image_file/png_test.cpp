@@ -31,14 +31,14 @@ TEST(Png, ScalesLowBitDepthsWithANotice) {
             u8_image(4, 1, 1, {0, 85, 170, 255}));
   const Loaded four_bits = decode(make_png({2, 1, 4}, bytes({0, 0x1f})));
   EXPECT_EQ(four_bits.image, u8_image(2, 1, 1, {17, 255}));
-  EXPECT_THAT(four_bits.notices, ElementsAre("scaled 4-bit grey to 0..255"));
+  EXPECT_EQ(notices(four_bits), "scaled 4-bit grey to 0..255\n");
 }
 
 TEST(Png, IgnoresGammaAndProfiles) {
   const std::string chunks = png_chunk("gAMA", bytes({0, 1, 0x86, 0xa0})) + png_chunk("iCCP", "?");
   const Loaded loaded = decode(make_png({}, bytes({0, 100}), chunks));
   EXPECT_EQ(loaded.image, u8_image(1, 1, 1, {100}));
-  EXPECT_THAT(loaded.notices, IsEmpty());
+  EXPECT_EQ(notices(loaded), "");
 }
 
 TEST(Png, LooksUpThePaletteAndItsTransparency) {
@@ -53,7 +53,7 @@ TEST(Png, MakesAlphaOfATransparentColour) {
   const Loaded loaded =
       decode(make_png({2, 1}, bytes({0, 7, 8}), png_chunk("tRNS", bytes({0, 7}))));
   EXPECT_EQ(loaded.image, u8_image(2, 1, 2, {7, 0, 8, 255}));
-  EXPECT_THAT(loaded.notices, ElementsAre(HasSubstr("alpha")));
+  EXPECT_TRUE(mentions(notices(loaded), "alpha"));
 }
 
 TEST(Png, ReadsInterlacedRows) {
@@ -67,7 +67,7 @@ TEST(Png, ReadsInterlacedRows) {
 
 TEST(Png, SaysThatAnAnimationIsCutToOneImage) {
   const std::string file = make_png({}, bytes({0, 1}), png_chunk("acTL", std::string(8, '\1')));
-  EXPECT_THAT(decode(file).notices, ElementsAre(HasSubstr("animation")));
+  EXPECT_TRUE(mentions(notices(decode(file)), "animation"));
 }
 
 TEST(Png, TakesASideAboveLibpngsDefaultLimit) {
@@ -81,26 +81,26 @@ TEST(Png, TakesTheBestCompressionThatThereIs) {
 }
 
 TEST(Png, RefusesAHeaderThatClaimsTooMuch) {
-  EXPECT_THAT(refusal(make_png({60'000, 60'000}, bytes({0, 1}))),
-              HasSubstr("claims 60000x60000 pixels, more than 10 compressed bytes can hold"));
-  EXPECT_THAT(refusal(make_png({0x7fff'ffff, 0x7fff'ffff, 16, rgba}, bytes({0, 1}))),
-              HasSubstr("limit of 4 GiB"));
+  EXPECT_TRUE(mentions(refusal(make_png({60'000, 60'000}, bytes({0, 1}))),
+                       "claims 60000x60000 pixels, more than 10 compressed bytes can hold"));
+  EXPECT_TRUE(mentions(refusal(make_png({0x7fff'ffff, 0x7fff'ffff, 16, rgba}, bytes({0, 1}))),
+                       "limit of 4 GiB"));
 }
 
 TEST(Png, RefusesDamage) {
-  EXPECT_THAT(refusal(make_png({1, 2}, bytes({0, 1}))), HasSubstr("Not enough image data"));
-  EXPECT_THAT(refusal(make_png({1, 1}, bytes({0, 1, 0, 2}))), HasSubstr("Too much image data"));
-  EXPECT_THAT(refusal(make_png({1, 1, 8, palette}, bytes({0, 2}), two_colours())),
-              HasSubstr("x=0, y=0 is not in the palette"));
+  EXPECT_TRUE(mentions(refusal(make_png({1, 2}, bytes({0, 1}))), "Not enough image data"));
+  EXPECT_TRUE(mentions(refusal(make_png({1, 1}, bytes({0, 1, 0, 2}))), "Too much image data"));
+  EXPECT_TRUE(mentions(refusal(make_png({1, 1, 8, palette}, bytes({0, 2}), two_colours())),
+                       "x=0, y=0 is not in the palette"));
 
   std::string transparency = png_chunk("tRNS", bytes({0, 7}));
   ++transparency.back();
-  EXPECT_THAT(refusal(make_png({}, bytes({0, 1}), transparency)), HasSubstr("CRC error"));
+  EXPECT_TRUE(mentions(refusal(make_png({}, bytes({0, 1}), transparency)), "CRC error"));
 
   std::string stream = deflated(bytes({0, 1}));
   ++stream.back();
-  EXPECT_THAT(refusal(make_png_of_chunks({}, png_chunk("IDAT", stream))),
-              HasSubstr("incorrect data check"));
+  EXPECT_TRUE(
+      mentions(refusal(make_png_of_chunks({}, png_chunk("IDAT", stream))), "incorrect data check"));
 }
 
 }  // namespace

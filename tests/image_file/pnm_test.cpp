@@ -20,7 +20,7 @@ TEST(Pnm, ReadsEverySpellingOfOneImage) {
        }) {
     const Loaded loaded = decode(file);
     EXPECT_EQ(loaded.image, u8_image(2, 2, 1, {10, 32, 35, 65})) << file;
-    EXPECT_THAT(loaded.notices, IsEmpty()) << file;
+    EXPECT_EQ(notices(loaded), "") << file;
   }
 }
 
@@ -34,7 +34,7 @@ TEST(Pnm, KeepsTheValuesAndTheMaxval) {
   EXPECT_EQ(decode("P2 2 1 1 0 1").image, u8_image(2, 1, 1, {0, 1}, 1));
   const Loaded loaded = decode("P2 2 1 256 1 256");
   EXPECT_EQ(loaded.image, image_of<std::uint16_t>(2, 1, 1, {1, 256}, 256));
-  EXPECT_THAT(loaded.notices, ElementsAre(HasSubstr("from 0 to 256")));
+  EXPECT_TRUE(mentions(notices(loaded), "from 0 to 256"));
   EXPECT_EQ(encode("out.pgm", loaded.image), "P5\n2 1\n256\n" + bytes({0, 1, 1, 0}));
 }
 
@@ -42,7 +42,7 @@ TEST(Pnm, ReadsTheFirstOfSeveralImagesWithANotice) {
   for (const std::string file : {"P5 1 1 255\nAP5 1 1 255\nB", "P2 1 1 255 65\nP2 1 1 255 66\n"}) {
     const Loaded loaded = decode(file);
     EXPECT_EQ(loaded.image, u8_image(1, 1, 1, {65}));
-    EXPECT_THAT(loaded.notices, ElementsAre(HasSubstr("after the first image")));
+    EXPECT_TRUE(mentions(notices(loaded), "after the first image"));
   }
 }
 
@@ -65,7 +65,7 @@ TEST(Pnm, RefusesWithTheCause) {
       {"P5 1 2 65\nAB", "the value 66 at x=0, y=1 is above the maxval of 65"},
       {"P5\r\n2 1\r\n255\r\n\r\nA", "line ends converted"},
   };
-  for (const auto& [file, cause] : cases) EXPECT_THAT(refusal(file), HasSubstr(cause)) << file;
+  for (const auto& [file, cause] : cases) EXPECT_TRUE(mentions(refusal(file), cause)) << file;
 }
 
 }  // namespace

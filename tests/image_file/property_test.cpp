@@ -52,7 +52,7 @@ TEST(Property, WhatIsWrittenReadsBackTheSame) {
     for (const std::string& name : names) {
       const Loaded loaded = decode(encode(name, image));
       ASSERT_EQ(loaded.image, image) << name;
-      ASSERT_THAT(loaded.notices, IsEmpty()) << name;
+      ASSERT_EQ(notices(loaded), "") << name;
     }
   }
 }

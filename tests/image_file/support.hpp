@@ -1,6 +1,5 @@
 #pragma once
 
-#include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include <cstdint>
@@ -10,13 +9,9 @@
 #include <vector>
 
 #include "harness/image_file/image_file.hpp"
-#include "stencils/error.hpp"
+#include "tests/messages.hpp"
 
 namespace stencils::image_file {
-
-using testing::ElementsAre;
-using testing::HasSubstr;
-using testing::IsEmpty;
 
 template <class T>
 Image image_of(std::int64_t width, std::int64_t height, int channels, const std::vector<T>& samples,
@@ -40,15 +35,11 @@ inline void PrintTo(const Image& image, std::ostream* out) {
   for (const std::byte byte : image.pixels) *out << ' ' << std::to_integer<int>(byte);
 }
 
-/// The message with which `call` is refused, or "accepted".
-template <class Call>
-std::string refusal_of(Call call) {
-  try {
-    call();
-  } catch (const InvalidArgument& error) {
-    return error.what();
-  }
-  return "accepted";
+/// One a line.
+inline std::string notices(const Loaded& loaded) {
+  std::string text;
+  for (const std::string& notice : loaded.notices) text += notice + '\n';
+  return text;
 }
 
 inline std::string refusal(std::string_view file) {

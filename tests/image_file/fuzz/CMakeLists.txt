@@ -3,13 +3,15 @@
 cmake_minimum_required(VERSION 3.25)
 project(stencils_fuzz LANGUAGES CXX)
 
+find_package(fmt REQUIRED)
+find_package(JPEG REQUIRED)
+find_package(PNG REQUIRED)
+
 cmake_path(SET stencils_SOURCE_DIR NORMALIZE ${CMAKE_CURRENT_SOURCE_DIR}/../../..)
 include(${stencils_SOURCE_DIR}/cmake/TargetDefaults.cmake)
 add_compile_options(-O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
 add_link_options(-fsanitize=address,undefined)
 add_subdirectory(${stencils_SOURCE_DIR}/harness/image_file image_file)
-find_package(JPEG REQUIRED)
-find_package(ZLIB REQUIRED)
 
 add_executable(fuzz_decode fuzz_decode.cpp)
 stencils_target_defaults(fuzz_decode)
