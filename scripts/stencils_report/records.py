@@ -105,8 +105,7 @@ class Case:
     @property
     def chosen_block(self) -> str:
         """The block shape, unless it is the variant's default: only then does the name omit it."""
-        named = any(part.endswith(self.block) for part in self.name.split("/")[4:])
-        return self.block if named else ""
+        return self.block if f"/block{self.block}/" in self.name else ""
 
     @property
     def timed(self) -> bool:

@@ -1,11 +1,10 @@
 """A comparison as text."""
 
-import shlex
 import statistics
 
 from stencils_report.comparison.matching import Change
+from stencils_report.comparison.rerun import rerun_commands
 from stencils_report.comparison.verdict import Verdict
-from stencils_report.filters import AXES
 from stencils_report.grouping import grouped
 from stencils_report.records import Case
 from stencils_report.text import counted, duration
@@ -13,7 +12,6 @@ from stencils_report.text import counted, duration
 _SHORT_LIST = 10
 _ALWAYS_IN_FULL = (Verdict.BROKEN, Verdict.SLOWER)
 _ONLY_COUNTED = (Verdict.SAME, Verdict.UNTIMED)
-_PYTHON_PEERS = ("torch", "torch_compiled", "torch_separable", "cupy")
 # Below this, the timer's own resolution is a visible part of a change.
 _LONG_CASE_US = 20
 
@@ -56,22 +54,6 @@ def _section(verdict: Verdict, own: list[Change], show_all: bool) -> list[str]:
     return [f"{title} ({len(own):,}):", *rows, ""]
 
 
-def rerun_commands(cases: list[Case]) -> list[str]:
-    """One command for the variants that are in doubt on each problem."""
-    commands: list[str] = []
-    groups = grouped(cases, lambda case: (case.problem, case.block, case.variant in _PYTHON_PEERS))
-    for (_, _, from_python), own in groups.items():
-        values = {axis: value(own[0]) for axis, value in AXES.items()}
-        values["variant"] = ",".join(case.variant for case in own)
-        words = ["scripts/time_peers.py" if from_python else "bench_stencils"]
-        for axis, value in values.items():
-            if value and (axis, value) not in (("channels", "1"), ("rounding", "truncate")):
-                words += [f"--{axis}", value]
-        repeat = [] if from_python else ["--benchmark_repetitions=5"]
-        commands.append(shlex.join([*words, *repeat, "--json", f"rerun{len(commands) + 1}.json"]))
-    return commands
-
-
 def _agreement(found: list[Change]) -> list[str]:
     sizes = [
         abs(change.percent)
@@ -96,7 +78,7 @@ def listing(found: list[Change], show_all: bool) -> list[str]:
         lines += [
             "To settle the unclear cases, rerun them with both builds on an idle machine",
             "(a kernel of your own needs its --kernel flags again):",
-            *_capped([f"  {command}" for command in commands], show_all),
+            *(f"  {command}" for command in commands),
             "",
         ]
     tally = ", ".join(f"{len(groups[verdict]):,} {verdict}" for verdict in verdicts)

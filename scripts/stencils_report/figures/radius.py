@@ -35,6 +35,17 @@ def _lines(series: Series) -> list[list[Case]]:
     return list(grouped(cases, lambda case: case.variant).values())
 
 
+def _stops_early(line: list[Case], series: Series) -> bool:
+    """In the left half, from where a leader to its label would run through all the other lines."""
+    first, last = (_x(contest.problem.radius[0]) for contest in (series[0], series[-1]))
+    return _x(line[-1].problem.radius[0]) ** 2 <= first * last
+
+
+def _name(line: list[Case], series: Series) -> str:
+    reach = f", r{'≤' if len(line) > 1 else '='}{line[-1].problem.radius[0]}"
+    return label(line[-1]) + (reach if _stops_early(line, series) else "")
+
+
 def _draw_floor(axes: Axes, copy_us: float, on_cpu: bool) -> None:
     axes.axhspan(axes.get_ylim()[0], copy_us, color=WASH, linewidth=0, zorder=1)
     axes.axhline(copy_us, color=MUTED, linewidth=0.9, zorder=2)
@@ -59,10 +70,9 @@ def _draw_panel(axes: Axes, looks: Looks, series: Series) -> None:
         points = [(_x(case.problem.radius[0]), case) for case in cases]
         draw_line(axes, looks, points, lambda _, time: time, ticks if len(cases) > 16 else None)
         x, last = points[-1]
-        # A leader from a line that stops in the left half would run through all the others.
-        leader = x if x * x > _x(radii[0]) * _x(radii[-1]) else None
-        is_auto = last.variant == AUTO
-        labels.append(EdgeLabel(label(last), last.time, leader, looks.marker(last), is_auto))
+        leader = None if _stops_early(cases, series) else x
+        name, is_auto = _name(cases, series), last.variant == AUTO
+        labels.append(EdgeLabel(name, last.time, leader, looks.marker(last), is_auto))
 
     copies = [contest.copy_us for contest in series if contest.copy_us]
     times = [time for contest in series for case in contest.everyone for time in case.quartiles]
@@ -89,7 +99,7 @@ def draw(request: Request) -> Figure:
     families = panels.families(request, usable, peers=True)
     shown = [series for family in families for series in panels.sizes(request, family)]
 
-    layout = layout_for([[label(line[0]) for line in _lines(s)] for s in shown], least_height=3.3)
+    layout = layout_for([[_name(line, s) for line in _lines(s)] for s in shown], least_height=3.3)
     sheet = Sheet(request, "time against radius", layout)
     for axes, series in sheet.panels(shown):
         sheet.name_panel(axes, series[0], omit=["radius"])

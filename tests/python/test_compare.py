@@ -1,0 +1,95 @@
+import shlex
+
+import pytest
+
+from synthetic import as_csv, as_table, record, sweep
+
+
+@pytest.fixture
+def compare(command, write):
+    def compare(old, new, *flags):
+        return command("compare", write("old.json", old), write("new.json", new), *flags)
+
+    return compare
+
+
+VERDICTS = [
+    (record(time=200), record(time=204), "the same", 0),
+    (record(time=200), record(time=216), "slower", 1),
+    (record(time=200), record(time=180), "faster", 0),
+    (record(time=200), record(time=210), "unclear", 0),
+    (record(time=200, noise=0.3), record(time=230, noise=0.3), "unclear", 0),
+    (record(time=200, noise=0.3), record(time=200, noise=0.3), "unclear", 0),
+    (record(time=200, noise=0.3), record(time=400, noise=0.3), "slower", 1),
+    (record(time=4.0), record(time=4.4), "the same", 0),
+    (record(time=200, count=1), record(time=230, count=1), "unclear", 0),
+    (record(time=200, count=1), record(time=600, count=1), "slower", 1),
+    (record(time=200), record(time=300, disturbed="throttled"), "unclear", 0),
+    (record(time=300, disturbed="throttled"), record(time=200), "unclear", 0),
+    (record(time=200, disturbed="throttled"), record(time=300), "slower", 1),
+    (record(), record(status="wrong"), "newly wrong or failed", 1),
+    (record(status="skipped"), record(status="failed"), "newly wrong or failed", 1),
+    (record(status="wrong"), record(status="failed"), "still wrong or failed", 0),
+    (record(status="wrong"), record(), "right again", 0),
+    (record(), record(status="skipped"), "no longer timed", 0),
+    (record(status="skipped"), record(), "newly timed", 0),
+    (record(time=None), record(time=None), "timed in neither", 0),
+    (record(block="16x16"), record(time=300, block="32x8"), "slower", 1),
+]
+
+
+@pytest.mark.parametrize(
+    "as_file", [list, lambda rows: as_csv(as_table(rows))], ids=["json", "csv"]
+)
+@pytest.mark.parametrize(("old", "new", "verdict", "code"), VERDICTS)
+def test_verdicts(compare, as_file, old, new, verdict, code):
+    result = compare(as_file([old]), as_file([new]))
+    assert f"1 case: 1 {verdict}." in result.out
+    assert result.code == code
+
+
+def test_a_subset_matches_a_full_run(compare):
+    full = sweep()
+    result = compare(full, full[-3:])
+    assert (result.code, result.err) == (0, "")
+    assert f"3 the same, {len(full) - 3:,} gone." in result.out
+    assert len(result.out.splitlines()) < 25
+    assert f"{len(full) - 3:,} new." in compare(full[-3:], full).out
+    assert compare(full, full[-3:], "--strict").code == 1
+
+
+def test_a_new_case_that_is_wrong_fails_with_its_reason(compare):
+    result = compare([record()], [record(), record("mine", status="wrong", reason="off by one")])
+    assert result.code == 1
+    assert "off by one" in result.out
+
+
+def test_thresholds_and_filters(compare):
+    old, new = [record(), record("ldg")], [record(), record("ldg", 216)]
+    assert compare(old, new).code == 1
+    assert compare(old, new, "--threshold", "10").code == 0
+    assert compare(old, new, "--threshold-us", "20").code == 0
+    assert compare(old, new, "--variant", "auto").code == 0
+    compare(old, new, "--threshold", "nan").assert_refused("--threshold")
+
+
+def test_unclear_cases_come_with_the_command_that_reruns_them(compare):
+    noisy = [record("ldg", noise=0.3, radius="3x1", border="wrap"), record("sweep")]
+    (line,) = (line for line in compare(noisy, noisy).out.splitlines() if "bench_stencils" in line)
+    assert shlex.split(line) == shlex.split(
+        "bench_stencils --workload box_mean --variant ldg --type f32 --size 8192x8192 --radius 3x1 "
+        "--border wrap --benchmark_repetitions=5 --json rerun.json"
+    )
+    assert compare(noisy, noisy, "--strict").code == 1
+
+
+def test_warnings(compare):
+    assert "Test GPU A against Test GPU B" in compare([record()], [record(device="Test GPU B")]).err
+    assert "copy's time changed by +50%" in compare([record()], [record(copy_us=270)]).err
+    result = compare([record()], [record(disturbed="the GPU was busy")])
+    assert "disturbed" in result.err
+    assert "the GPU was busy" in result.out
+
+
+def test_runs_with_nothing_in_common_do_not_pass_a_gate(compare):
+    compare([record("auto")], [record("ldg")]).assert_refused("no case in common")
