@@ -1,7 +1,7 @@
 // The library's box_mean. It picks one of the tuned kernels from the problem and the device.
 
 #include "stencils/box_mean.hpp"
-#include "variants/box_mean_call.hpp"
+#include "variants/box_mean/tuned.hpp"
 
 namespace stencils::variants {
 namespace {
@@ -25,8 +25,7 @@ const Registration<BoxMeanCall> registration({
     .summary = "the best GPU kernel for the problem",
     .supports = "everything",
     .shared_memory = true,
-    .error_bound =
-        [](const BoxMeanProblem&) { return ErrorBound{1e-5, "it sums in short chunks"}; },
+    .error_bound = tuned_error_bound,
     .scratch_bytes = scratch_bytes,
     .prepare = prepare,
 });

@@ -1,0 +1,110 @@
+#include "stencils/box_mean.hpp"
+
+#include <cuda_runtime.h>
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "library/box_mean/job.hpp"
+#include "library/box_mean/strips/strips.hpp"
+#include "library/box_mean/sweep/sweep.hpp"
+#include "library/box_mean/two_pass/two_pass.hpp"
+#include "library/box_mean/validate.hpp"
+#include "library/device/check.hpp"
+
+namespace stencils {
+namespace {
+
+using Scratch = std::optional<std::span<std::byte>>;
+
+template <class T>
+void run_two_pass(const Job<T>& job, const Scratch& scratch, Stream stream) {
+  const std::size_t bytes = two_pass::scratch_bytes(job);
+  if (scratch) {
+    const std::size_t given = scratch->data() == nullptr ? 0 : scratch->size();
+    if (given < bytes) {
+      throw InvalidArgument("box_mean: the scratch memory has " + std::to_string(given) +
+                            " bytes, and this call needs " + std::to_string(bytes) +
+                            " (see box_mean_scratch_bytes)");
+    }
+    two_pass::run(job, scratch->data(), stream);
+    return;
+  }
+  void* memory = nullptr;
+  check(cudaMallocAsync(&memory, bytes, stream), "allocate box_mean's scratch memory");
+  const auto release = [stream](void* pointer) { cudaFreeAsync(pointer, stream); };
+  const std::unique_ptr<void, decltype(release)> owner(memory, release);
+  two_pass::run(job, static_cast<std::byte*>(memory), stream);
+}
+
+template <class T>
+void run(ImageView<const T> in, ImageView<T> out, const BoxMeanOptions& options,
+         const Scratch& scratch, Stream stream) {
+  validate(in, out, options);
+  if (is_empty(in)) return;
+  const Job<T> job = make_job(in, out, options);
+  if (strips::takes(job)) {
+    strips::run(job, stream);
+  } else if (const auto plan = sweep::plan_for(job)) {
+    sweep::run(job, *plan, stream);
+  } else {
+    run_two_pass(job, scratch, stream);
+  }
+}
+
+template <class T>
+std::size_t scratch_bytes(ImageView<const T> in, const BoxMeanOptions& options) {
+  validate_problem(in, options);
+  if (is_empty(in)) return 0;
+  const Job<T> job = make_job(in, ImageView<T>{}, options);
+  return strips::takes(job) || sweep::plan_for(job) ? 0 : two_pass::scratch_bytes(job);
+}
+
+}  // namespace
+
+void box_mean(ImageView<const std::uint8_t> in, ImageView<std::uint8_t> out,
+              const BoxMeanOptions& options, Stream stream) {
+  run(in, out, options, std::nullopt, stream);
+}
+
+void box_mean(ImageView<const std::uint8_t> in, ImageView<std::uint8_t> out,
+              const BoxMeanOptions& options, std::span<std::byte> scratch, Stream stream) {
+  run(in, out, options, scratch, stream);
+}
+
+std::size_t box_mean_scratch_bytes(ImageView<const std::uint8_t> in,
+                                   const BoxMeanOptions& options) {
+  return scratch_bytes(in, options);
+}
+
+void box_mean(ImageView<const std::uint16_t> in, ImageView<std::uint16_t> out,
+              const BoxMeanOptions& options, Stream stream) {
+  run(in, out, options, std::nullopt, stream);
+}
+
+void box_mean(ImageView<const std::uint16_t> in, ImageView<std::uint16_t> out,
+              const BoxMeanOptions& options, std::span<std::byte> scratch, Stream stream) {
+  run(in, out, options, scratch, stream);
+}
+
+std::size_t box_mean_scratch_bytes(ImageView<const std::uint16_t> in,
+                                   const BoxMeanOptions& options) {
+  return scratch_bytes(in, options);
+}
+
+void box_mean(ImageView<const float> in, ImageView<float> out, const BoxMeanOptions& options,
+              Stream stream) {
+  run(in, out, options, std::nullopt, stream);
+}
+
+void box_mean(ImageView<const float> in, ImageView<float> out, const BoxMeanOptions& options,
+              std::span<std::byte> scratch, Stream stream) {
+  run(in, out, options, scratch, stream);
+}
+
+std::size_t box_mean_scratch_bytes(ImageView<const float> in, const BoxMeanOptions& options) {
+  return scratch_bytes(in, options);
+}
+
+}  // namespace stencils

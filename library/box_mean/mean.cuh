@@ -1,0 +1,101 @@
+// From a window's sum to its mean, with no division instruction.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstdint>
+#include <limits>
+#include <type_traits>
+
+#include "library/device/intrinsics.cuh"
+#include "stencils/box_mean_options.hpp"
+
+namespace stencils {
+
+template <class T>
+inline constexpr bool kIsFloat = std::is_floating_point_v<T>;
+
+/// Sums that 32 bits hold.
+template <class T>
+using NarrowSum = std::conditional_t<kIsFloat<T>, float, std::uint32_t>;
+
+/// Whether the sum of `count` integer pixels, with its rounding term, stays below 2^31.
+template <class T>
+constexpr bool fits_narrow_sum(std::int64_t count) {
+  return count < (std::int64_t{1} << 31 >> 8 * sizeof(T));
+}
+
+/// What to add to an integer sum so that truncation rounds as asked.
+template <class Count>
+constexpr Count rounding_term(Count count, Rounding rounding) {
+  return rounding == Rounding::nearest ? count / 2 : 0;
+}
+
+/// Exact division by one count, as a multiplication and a shift.
+///
+/// With 2^s <= count < 2^(s+1), the multiplier m = floor((2^(32+s) - 1) / count) falls short of
+/// 2^(32+s) / count by e / count, where 1 <= e <= count. So (n + 1) m / 2^(32+s) lies below
+/// (n + 1) / count, and by at most 1 / count as long as n < 2^31: its floor is that of n / count.
+class Divider {
+ public:
+  constexpr Divider() = default;
+
+  constexpr Divider(std::uint32_t count, Rounding rounding)
+      : bias_(rounding_term(count, rounding) + 1) {
+    while (count >> shift_ > 1) ++shift_;
+    multiplier_ = static_cast<std::uint32_t>(((std::uint64_t{1} << (32 + shift_)) - 1) / count);
+  }
+
+  /// What a sum must start from. Running sums carry it along at no cost.
+  [[nodiscard]] constexpr std::uint32_t bias() const { return bias_; }
+
+  [[nodiscard]] __device__ std::uint32_t divide(std::uint32_t biased_sum) const {
+    return __umulhi(biased_sum, multiplier_) >> shift_;
+  }
+
+ private:
+  std::uint32_t bias_ = 0;
+  std::uint32_t multiplier_ = 0;
+  std::uint32_t shift_ = 0;
+};
+
+/// Exact division by a small constant in one multiplication, which leaves the quotient at `kByte`.
+template <class T, std::uint32_t kCount>
+struct ConstantDivider {
+  static constexpr int kByte = sizeof(T) == 1 ? 3 : 0;
+  static constexpr std::uint64_t kOne = std::uint64_t{1} << (sizeof(T) == 1 ? 24 : 32);
+  static constexpr std::uint32_t kMultiplier = (kOne + kCount - 1) / kCount;
+  // Times the largest sum, the multiplier's excess must stay short of the next quotient.
+  static_assert((std::uint64_t{kMultiplier} * kCount - kOne) * (kCount << 8 * sizeof(T)) < kOne);
+
+  static __device__ __forceinline__ std::uint32_t divide(std::uint32_t sum) {
+    return sizeof(T) == 1 ? sum * kMultiplier : __umulhi(sum, kMultiplier);
+  }
+};
+
+/// The exact mean of 8- or 16-bit pixels, for counts that change too often to pay for a `Divider`.
+/// A float estimate is within 0.1 of the quotient, so rounding it gives the floor or one more.
+template <class Sum, class Count>
+__device__ __forceinline__ std::uint32_t integer_mean(Sum sum, Count count, Rounding rounding) {
+  static_assert(std::is_unsigned_v<Sum> && std::is_unsigned_v<Count>);
+  // Adding 2^23 leaves the nearest integer in a float's low bits.
+  constexpr float kRounder = 8388608.0F;
+  sum += rounding_term(count, rounding);
+  const float estimate =
+      fmaf(static_cast<float>(sum), reciprocal(static_cast<float>(count)), kRounder);
+  const std::uint32_t quotient = __float_as_uint(estimate) - __float_as_uint(kRounder);
+  const Count remainder = static_cast<Count>(sum) - quotient * count;
+  return quotient -
+         static_cast<std::uint32_t>(remainder >> (std::numeric_limits<Count>::digits - 1));
+}
+
+template <class T, class Sum>
+__device__ __forceinline__ T mean_of(Sum sum, int count, [[maybe_unused]] Rounding rounding) {
+  if constexpr (kIsFloat<T>) {
+    return sum * reciprocal(static_cast<float>(count));
+  } else {
+    return static_cast<T>(integer_mean(sum, static_cast<std::uint32_t>(count), rounding));
+  }
+}
+
+}  // namespace stencils

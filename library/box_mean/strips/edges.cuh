@@ -1,0 +1,114 @@
+// The frame of pixels around the inside gets warps of its own, so that the inside has no branch
+// for borders. A lane sums one column through the border's mapping; shuffles sum across.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include "library/box_mean/strips/row_access.cuh"
+#include "library/box_mean/strips/strip.cuh"
+#include "library/box_mean/window_sums.cuh"
+
+namespace stencils::strips {
+
+/// The lanes of an edge warp that have a whole window to their right.
+template <class Shape>
+inline constexpr int kEdgeColumns = kWarpSize - 2 * Shape::kReach;
+
+/// Rows that an edge warp makes at once: more where the halo rows would otherwise dominate.
+template <class Shape>
+inline constexpr int kEdgeRows = Shape::kRadius <= 2 ? 4 : 8;
+
+/// A part of the frame, one warp wide.
+struct Patch {
+  int first_element;
+  int end_element;
+  int first_row;
+  int end_row;
+  /// Whether inside warps write some of its rows' elements.
+  bool beside_strip;
+};
+
+template <class Shape, class T>
+constexpr int side_warps(const Arguments<T>& a) {
+  return ceil_div(a.left_end, kEdgeColumns<Shape>) +
+         ceil_div(a.x.size * Shape::kChannels - a.right_begin, kEdgeColumns<Shape>);
+}
+
+template <class Shape, class T>
+constexpr Patch side_patch(const Arguments<T>& a, int warp, int first_row, int end_row) {
+  const int left_warps = ceil_div(a.left_end, kEdgeColumns<Shape>);
+  if (warp < left_warps) return {warp * kEdgeColumns<Shape>, a.left_end, first_row, end_row, true};
+  return {a.right_begin + (warp - left_warps) * kEdgeColumns<Shape>, a.x.size * Shape::kChannels,
+          first_row, end_row, true};
+}
+
+/// The caps are the whole rows above and below the inside.
+template <class Shape, class T>
+constexpr int cap_warps(const Arguments<T>& a) {
+  return ceil_div(a.x.size * Shape::kChannels, kEdgeColumns<Shape>) *
+         (ceil_div(a.first_row, kEdgeRows<Shape>) +
+          ceil_div(a.y.size - a.end_row, kEdgeRows<Shape>));
+}
+
+template <class Shape, class T>
+__device__ __forceinline__ Patch cap_patch(const Arguments<T>& a, unsigned warp) {
+  const int row_elements = a.x.size * Shape::kChannels;
+  const unsigned across = ceil_div(row_elements, kEdgeColumns<Shape>);
+  const int down = static_cast<int>(warp / across) * kEdgeRows<Shape>;
+  const int below = down - round_up(a.first_row, kEdgeRows<Shape>);
+  const int first_row = below < 0 ? down : a.end_row + below;
+  return {static_cast<int>(warp % across) * kEdgeColumns<Shape>, row_elements, first_row,
+          min(first_row + kEdgeRows<Shape>, below < 0 ? a.first_row : a.y.size), false};
+}
+
+/// Whether an inside warp writes this element of the row.
+template <class Shape, class T>
+__device__ __forceinline__ bool is_inside(const Arguments<T>& a, const T* row, int element) {
+  if constexpr (Shape::kAligned) return false;
+  const int shifted = element - store_shift(row);
+  return shifted >= a.first_vector * Shape::kElements &&
+         shifted < (a.end_vector - 1) * Shape::kElements;
+}
+
+template <class Shape, class T>
+__device__ __forceinline__ void blur_patch(const Arguments<T>& a, const Patch& patch) {
+  using Sum = NarrowSum<T>;
+  constexpr int kRadius = Shape::kRadius;
+  constexpr int kChannels = Shape::kChannels;
+  constexpr int kRows = kEdgeRows<Shape>;
+  const int lane = static_cast<int>(threadIdx.x);
+  const int element = patch.first_element + lane;
+  const bool stores = lane < kEdgeColumns<Shape> && element < patch.end_element;
+  const int x = element / kChannels;
+  // The lane loads the leftmost column of its own window.
+  const int source_x = a.x.source_if_reached(x - kRadius);
+  const int column = source_x * kChannels + element % kChannels;
+
+#pragma unroll 1
+  for (int top = patch.first_row; top < patch.end_row; top += kRows) {
+    Sum values[kRows + 2 * kRadius];
+#pragma unroll
+    for (int i = 0; i < kRows + 2 * kRadius; ++i) {
+      const int row = a.y.source(min(top + i, a.y.size - 1 + 2 * kRadius) - kRadius);
+      values[i] = row >= 0 && source_x >= 0 ? __ldg(a.in.row(row) + column) : T{0};
+    }
+    Sum column_sums[kRows];
+    fixed_window_sums<kRadius, 1>(values, column_sums);
+#pragma unroll
+    for (int i = 0; i < kRows; ++i) {
+      const Sum pair = column_sums[i] + __shfl_down_sync(kAllLanes, column_sums[i], kChannels);
+      Sum sum = column_sums[i];
+#pragma unroll
+      for (int d = 1; d < 2 * kRadius; d += 2)
+        sum += __shfl_down_sync(kAllLanes, pair, d * kChannels);
+      const int y = min(top + i, a.y.size - 1);
+      const T mean = mean_of<T>(sum, a.x.count(x) * a.y.count(y), a.rounding);
+      const bool taken = patch.beside_strip && is_inside<Shape>(a, a.out.row(y), element);
+      if (stores && top + i < patch.end_row && !taken) {
+        a.out.row(y)[element] = mean;
+      }
+    }
+  }
+}
+
+}  // namespace stencils::strips

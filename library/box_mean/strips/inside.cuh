@@ -1,0 +1,144 @@
+// The inside of the image, where no window crosses an edge.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstdint>
+
+#include "library/box_mean/strips/row_access.cuh"
+#include "library/box_mean/strips/strip.cuh"
+#include "library/box_mean/window_sums.cuh"
+
+namespace stencils::strips {
+
+/// One thread's strip: its vector in the first row of each image, and the bytes to the next row.
+template <class T>
+struct Strip {
+  const T* in;
+  T* out;
+  std::int64_t in_step;
+  std::int64_t out_step;
+  bool stores;
+};
+
+/// Floats: the sums along `kRows + 2 * radius` rows stay in registers, and then are summed down
+/// the columns. Nothing is subtracted.
+template <class Shape, int kRows>
+__device__ __forceinline__ void blur_float_strip(Strip<float> strip) {
+  constexpr int kRadius = Shape::kRadius;
+  constexpr int kElements = Shape::kElements;
+  const float* row = at_byte<float>(strip.in, -kRadius * strip.in_step);
+  float row_sums[kElements][kRows + 2 * kRadius];
+#pragma unroll
+  for (int i = 0; i < kRows + 2 * kRadius; ++i) {
+    LoadedRow<Shape> loaded;
+    loaded.load(take_row(row, strip.in_step));
+    Word words[Shape::kWords];
+    loaded.read(words);
+    float values[Shape::kWords];
+#pragma unroll
+    for (int j = 0; j < Shape::kWords; ++j) values[j] = __uint_as_float(words[j]);
+    float sums[kElements];
+    fixed_window_sums<kRadius, Shape::kChannels>(values, sums);
+#pragma unroll
+    for (int j = 0; j < kElements; ++j) row_sums[j][i] = sums[j];
+  }
+
+  float sums[kElements][kRows];
+#pragma unroll
+  for (int j = 0; j < kElements; ++j) fixed_window_sums<kRadius, 1>(row_sums[j], sums[j]);
+
+#pragma unroll
+  for (int i = 0; i < kRows; ++i) {
+    Word words[kElements];
+#pragma unroll
+    for (int j = 0; j < kElements; ++j) {
+      words[j] = __float_as_uint(sums[j][i] * (1.0F / Shape::kCount));
+    }
+    store_vector<Shape>(take_row(strip.out, strip.out_step), words, strip.stores);
+  }
+}
+
+/// The running sums of the columns that a thread loads.
+template <class Shape>
+class ColumnSums {
+  using T = typename Shape::Pixel;
+  using Divide = ConstantDivider<T, Shape::kCount>;
+
+ public:
+  __device__ __forceinline__ void add(LoadedRow<Shape>& first, Second operation,
+                                      LoadedRow<Shape>& second) {
+    Word first_words[Shape::kWords];
+    Word second_words[Shape::kWords];
+    first.read(first_words);
+    second.read(second_words);
+#pragma unroll
+    for (int i = 0; i < Shape::kWords; ++i) {
+      add_pixels<T>(sums_ + i * kPerWord<T>, first_words[i], operation, second_words[i]);
+    }
+  }
+
+  /// Slides a window along the columns and packs the means.
+  __device__ __forceinline__ void means(std::uint32_t rounding, Word (&words)[kVectorWords]) const {
+    constexpr int kChannels = Shape::kChannels;
+    const std::uint32_t* const columns = sums_ + Shape::kSkipped;
+    std::uint32_t windows[Shape::kElements];
+#pragma unroll
+    for (int i = 0; i < kChannels; ++i) {
+      windows[i] = rounding;
+#pragma unroll
+      for (int d = 0; d <= 2 * Shape::kRadius; ++d) windows[i] += columns[i + d * kChannels];
+    }
+#pragma unroll
+    for (int i = kChannels; i < Shape::kElements; ++i) {
+      windows[i] = windows[i - kChannels] + columns[i + 2 * Shape::kReach] - columns[i - kChannels];
+    }
+#pragma unroll
+    for (std::uint32_t& window : windows) window = Divide::divide(window);
+#pragma unroll
+    for (int i = 0; i < kVectorWords; ++i)
+      words[i] = pack<T, Divide::kByte>(windows + i * kPerWord<T>);
+  }
+
+ private:
+  std::uint32_t sums_[Shape::kWords * kPerWord<T>] = {};
+};
+
+/// Integers: running sums are exact, so each row adds the one that enters and subtracts the one
+/// that leaves. `kBatch` rows are loaded before the first is used.
+template <class Shape, int kBatch, class T>
+__device__ __forceinline__ void blur_integer_strip(Strip<T> strip, int rows, Rounding rounding) {
+  const T* next_leaving = at_byte<T>(strip.in, -Shape::kRadius * strip.in_step);
+  const T* next_entering = next_leaving;
+  ColumnSums<Shape> columns;
+#pragma unroll
+  for (int pair = 0; pair < Shape::kRadius; ++pair) {
+    LoadedRow<Shape> first;
+    LoadedRow<Shape> second;
+    first.load(take_row(next_entering, strip.in_step));
+    second.load(take_row(next_entering, strip.in_step));
+    columns.add(first, Second::add, second);
+  }
+
+#pragma unroll 1
+  for (int done = 0; done < rows; done += kBatch) {
+    LoadedRow<Shape> entering[kBatch];
+    LoadedRow<Shape> leaving[kBatch];
+#pragma unroll
+    for (int i = 0; i < kBatch; ++i) entering[i].load(take_row(next_entering, strip.in_step));
+#pragma unroll
+    for (int i = 0; i < kBatch; ++i) {
+      leaving[i].load(take_row(next_leaving, done == 0 && i == 0 ? 0 : strip.in_step));
+    }
+#pragma unroll
+    for (int i = 0; i < kBatch; ++i) {
+      // Nothing leaves before the first window.
+      columns.add(entering[i], done == 0 && i == 0 ? Second::ignore : Second::subtract, leaving[i]);
+      Word words[kVectorWords];
+      columns.means(rounding_term(Shape::kCount, rounding), words);
+      store_vector<Shape>(take_row(strip.out, strip.out_step), words, strip.stores);
+    }
+  }
+}
+
+}  // namespace stencils::strips

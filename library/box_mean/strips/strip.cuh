@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstdint>
+
+#include "library/arithmetic.hpp"
+#include "library/box_mean/mean.cuh"
+#include "library/box_mean/near_axis.hpp"
+#include "library/box_mean/words.cuh"
+#include "library/device/launch.cuh"
+
+namespace stencils::strips {
+
+/// A thread owns one vector of each row in its strip.
+inline constexpr int kVectorBytes = 16;
+inline constexpr int kVectorWords = kVectorBytes / kWordBytes;
+/// The halo that the kernels are built for, in elements to either side.
+inline constexpr int kLargestReach = 8;
+
+/// Everything that a strip kernel knows at compile time.
+template <class T, int kRadiusValue, int kChannelsValue, bool kAlignedValue>
+struct Shape {
+  using Pixel = T;
+  static constexpr int kRadius = kRadiusValue;
+  static constexpr int kChannels = kChannelsValue;
+  /// Whether all rows of both images start at a multiple of `kVectorBytes`.
+  static constexpr bool kAligned = kAlignedValue;
+
+  static constexpr int kElements = kVectorWords * kPerWord<T>;
+  static constexpr int kCount = (2 * kRadius + 1) * (2 * kRadius + 1);
+  static constexpr int kReach = kRadius * kChannels;
+  static constexpr int kHaloWords = ceil_div(kReach, kPerWord<T>);
+  static constexpr int kWords = kVectorWords + 2 * kHaloWords;
+  /// Elements at the start of the loaded words that no window holds.
+  static constexpr int kSkipped = kHaloWords * kPerWord<T> - kReach;
+  /// Vectors at either end of a row that are left to the edge warps. An unaligned load reads up
+  /// to two vectors more than it needs.
+  static constexpr int kMargin = ceil_div(kHaloWords, kVectorWords) + (kAligned ? 0 : 2);
+  /// An unaligned store takes bytes from the next lane, so the last lane only supplies those.
+  static constexpr int kStoringLanes = kAligned ? kWarpSize : kWarpSize - 1;
+
+  static_assert(kReach <= kLargestReach);
+};
+
+template <class T>
+struct Arguments {
+  ImageView<const T> in;
+  ImageView<T> out;
+  NearAxis x;
+  NearAxis y;
+  Rounding rounding;
+  /// The inside of the image: these vectors of these rows, and how many warps a row takes.
+  int first_vector;
+  int end_vector;
+  int first_row;
+  int end_row;
+  int inside_warps;
+  int rows_per_strip;
+  /// Beside each strip, edge warps cover the elements before `left_end` and from `right_begin` on.
+  int left_end;
+  int right_begin;
+  /// The grid's first rows of warps cover the image above and below the inside.
+  int cap_rows;
+};
+
+}  // namespace stencils::strips

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstdint>
+#include <type_traits>
+
+#include "library/box_mean/axis.hpp"
+#include "library/box_mean/mean.cuh"
+#include "library/device/launch.cuh"
+
+namespace stencils::two_pass {
+
+/// Values that a thread handles at once. A warp's chunks make a square, which it can transpose.
+inline constexpr int kChunk = kWarpSize;
+
+/// A sum over many chunks. In double, its error does not grow with the radius.
+template <class Sum>
+using LongSum = std::conditional_t<kIsFloat<Sum>, double, Sum>;
+
+/// One thread's column of an array, with its border. A whole warp makes each call, with the same
+/// positions, so that the loads coalesce.
+template <class T>
+struct Column {
+  const T* top;
+  std::int64_t stride;
+  std::int64_t size;
+  Border border;
+
+  /// Loads `count` values from `first` on, and fills the rest of the chunk with zeros.
+  template <class Sum>
+  __device__ __forceinline__ void load(std::int64_t first, int count, Sum (&values)[kChunk]) const {
+    if (first >= 0 && first + kChunk <= size) {
+      const T* value = top + first * stride;
+#pragma unroll
+      for (int i = 0; i < kChunk; ++i, value += stride) values[i] = i < count ? __ldg(value) : T{0};
+      return;
+    }
+    // Each lane works out the border for one position.
+    const int lane = static_cast<int>(threadIdx.x);
+    const std::int64_t row = lane < count ? source_index(first + lane, size, border) : kNoSource;
+    const std::int64_t lane_offset = row * stride;
+#pragma unroll
+    for (int i = 0; i < kChunk; ++i) {
+      const std::int64_t offset = __shfl_sync(kAllLanes, lane_offset, i);
+      values[i] = offset >= 0 ? __ldg(top + offset) : T{0};
+    }
+  }
+
+  template <class Sum>
+  [[nodiscard]] __device__ __forceinline__ LongSum<Sum> sum(std::int64_t first,
+                                                            std::int64_t count) const {
+    LongSum<Sum> total = 0;
+#pragma unroll 1
+    for (; count > 0; first += kChunk, count -= kChunk) {
+      Sum values[kChunk];
+      load(first, count < kChunk ? static_cast<int>(count) : kChunk, values);
+#pragma unroll
+      for (int i = kChunk - 1; i > 0; --i) values[(i - 1) / 2] += values[i];  // a tree
+      total += values[0];
+    }
+    return total;
+  }
+};
+
+}  // namespace stencils::two_pass

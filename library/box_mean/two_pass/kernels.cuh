@@ -1,0 +1,211 @@
+// Two passes, with no shared memory, for any radius.
+//
+// One kernel serves both passes: it sums windows down the columns, where loads coalesce, and
+// writes its result transposed. A thread makes 32 sums from the 32 values that leave its windows,
+// the 32 that enter them, and the sum of those between. For long windows that sum comes from a
+// table of chunk totals, which a kernel before the pass fills.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <type_traits>
+
+#include "library/arithmetic.hpp"
+#include "library/box_mean/axis.hpp"
+#include "library/box_mean/mean.cuh"
+#include "library/box_mean/two_pass/column.cuh"
+#include "library/box_mean/window_sums.cuh"
+#include "library/device/launch.cuh"
+
+namespace stencils::two_pass {
+
+#ifndef TP_WARPS
+#define TP_WARPS 8
+#endif
+#ifndef TP_PANEL
+#define TP_PANEL 16
+#endif
+#ifndef TP_BLOCKS
+#define TP_BLOCKS 2
+#endif
+/// A block's warps lie one below the other, so that L1 serves the rows that they share.
+inline constexpr int kWarpsPerBlock = TP_WARPS;
+/// Blocks finish a panel of this many warps' width before the next, so that L2 still holds a row
+/// when it leaves the window.
+inline constexpr int kPanelWarps = TP_PANEL;
+
+/// What a pass reads: `planes` arrays, each of `columns` columns that run along `axis`.
+template <class In, class Sum>
+struct Source {
+  const In* data;
+  std::int64_t columns;
+  std::int64_t row_stride;
+  int planes;
+  std::int64_t plane_stride;
+  Axis axis;
+  /// Entry `k` of a column is the total of the chunk that starts at `origin() + k * kChunk`.
+  Sum* totals;
+  /// 0 where windows are so short that a table does not pay.
+  std::int64_t total_rows;
+
+  /// Where the leaving chunk of the first windows starts.
+  [[nodiscard]] constexpr std::int64_t origin() const {
+    return axis.radius - chunk_lag(axis.radius, kChunk);
+  }
+
+  [[nodiscard]] constexpr Column<In> column(int plane, std::int64_t index) const {
+    return {data + plane * plane_stride + index, row_stride, axis.size, axis.border};
+  }
+
+  [[nodiscard]] constexpr Sum* totals_of(int plane, std::int64_t index) const {
+    return totals + plane * total_rows * columns + index;
+  }
+};
+
+/// Where a pass writes the sum for a plane, a column and a position.
+template <class Out>
+struct Target {
+  Out* data;
+  std::int64_t column_stride;
+  /// The direction across the columns, whose count completes an integer mean.
+  Axis other_axis;
+  Rounding rounding;
+};
+
+/// Which 32 columns, and which chunk of them, a warp has.
+struct Tile {
+  int plane;
+  std::int64_t first_column;
+  std::int64_t chunk;
+};
+
+constexpr std::int64_t block_count(std::int64_t columns, std::int64_t chunks, int planes) {
+  return ceil_div(columns, kWarpSize) * ceil_div(chunks, kWarpsPerBlock) * planes;
+}
+
+__device__ __forceinline__ Tile find_tile(std::int64_t columns, std::int64_t chunks, int planes) {
+  const auto across = static_cast<unsigned>(ceil_div(columns, kWarpSize));
+  const auto down = static_cast<unsigned>(ceil_div(chunks, kWarpsPerBlock));
+  const unsigned block = blockIdx.x / planes;
+  const unsigned panel_start = block / down / kPanelWarps * kPanelWarps;
+  const unsigned panel_width = std::min(across - panel_start, unsigned{kPanelWarps});
+  const unsigned in_panel = block - panel_start * down;
+  return {static_cast<int>(blockIdx.x % planes),
+          std::int64_t{panel_start + in_panel % panel_width} * kWarpSize,
+          std::int64_t{in_panel / panel_width} * kWarpsPerBlock + threadIdx.y};
+}
+
+template <class In, class Sum>
+__global__ void __launch_bounds__(kWarpSize* kWarpsPerBlock) total_chunks(Source<In, Sum> source) {
+  const Tile tile = find_tile(source.columns, source.total_rows, source.planes);
+  if (tile.chunk >= source.total_rows) return;
+  const std::int64_t wanted = tile.first_column + threadIdx.x;
+  const std::int64_t index = std::min(wanted, source.columns - 1);
+  const auto total = source.column(tile.plane, index)
+                         .template sum<Sum>(source.origin() + tile.chunk * kChunk, kChunk);
+  if (index == wanted) {
+    source.totals_of(tile.plane, index)[tile.chunk * source.columns] = static_cast<Sum>(total);
+  }
+}
+
+/// The sum of a column's `count` values from the start of `chunk` on.
+template <class In, class Sum>
+__device__ __forceinline__ LongSum<Sum> sum_from_chunk(const Source<In, Sum>& source, int plane,
+                                                       std::int64_t index, std::int64_t chunk,
+                                                       std::int64_t count) {
+  LongSum<Sum> sum = 0;
+  std::int64_t whole = 0;
+  if (source.total_rows != 0) {
+    whole = count / kChunk;
+    const Column<Sum> totals{source.totals_of(plane, index), source.columns, source.total_rows,
+                             Border::zero};
+    sum = totals.template sum<Sum>(chunk, whole);
+  }
+  return sum +
+         source.column(plane, index)
+             .template sum<Sum>(source.origin() + (chunk + whole) * kChunk, count - whole * kChunk);
+}
+
+/// What all the windows of a chunk have in common: the middle, and the border's repeats.
+template <class In, class Sum>
+__device__ __forceinline__ Sum common_sum(const Source<In, Sum>& source, int plane,
+                                          std::int64_t index, std::int64_t chunk) {
+  const Axis& axis = source.axis;
+  const std::int64_t period = border_period(axis.size, axis.border);
+  LongSum<Sum> sum = 0;
+  if (axis.repeats != 0 && period == 0) {
+    const Column<In> column = source.column(plane, index);
+    sum = static_cast<LongSum<Sum>>(column.top[0]) + column.top[(axis.size - 1) * column.stride];
+  }
+  // A loop, so that the code of the long sum stands once: first a period, then the middle.
+#pragma unroll 1
+  for (int part = axis.repeats != 0 ? 0 : 1; part < 2; ++part) {
+    sum += sum_from_chunk(source, plane, index, part == 0 ? 0 : chunk + 1,
+                          part == 0 ? period : chunk_lag(axis.radius, kChunk) - kChunk);
+    if (part == 0) sum *= static_cast<LongSum<Sum>>(axis.repeats);
+  }
+  return static_cast<Sum>(sum);
+}
+
+/// Afterwards lane `l` holds at `i` what lane `i` held at `l`.
+template <class Sum>
+__device__ __forceinline__ void transpose_in_warp(Sum (&values)[kWarpSize]) {
+#pragma unroll
+  for (int stage = 0; stage < 5; ++stage) {
+    const int bit = 1 << stage;
+    const bool upper = (threadIdx.x & bit) != 0;
+#pragma unroll
+    for (int i = 0; i < kWarpSize; ++i) {
+      if ((i & bit) != 0) continue;
+      const Sum got = __shfl_xor_sync(kAllLanes, upper ? values[i] : values[i | bit], bit);
+      values[i] = upper ? got : values[i];
+      values[i | bit] = upper ? values[i | bit] : got;
+    }
+  }
+}
+
+/// Floats are divided by each direction's count in its own pass; integers once, in the last.
+template <class In, class Sum, class Out>
+__global__ void __launch_bounds__(kWarpSize* kWarpsPerBlock, sizeof(Sum) == 4 ? TP_BLOCKS : 1)
+    sum_and_transpose(Source<In, Sum> source, Target<Out> target) {
+  const Axis& axis = source.axis;
+  const Tile tile = find_tile(source.columns, ceil_div(axis.size, kChunk), source.planes);
+  const std::int64_t first = tile.chunk * kChunk;
+  if (first >= axis.size) return;
+  const std::int64_t index = std::min(tile.first_column + threadIdx.x, source.columns - 1);
+
+  const Sum common = common_sum(source, tile.plane, index, tile.chunk);
+  const Column<In> column = source.column(tile.plane, index);
+  Sum sums[kChunk];
+  Sum entering[kChunk];
+  column.load(source.origin() + first, kChunk, sums);
+  column.load(first + axis.radius, kChunk, entering);
+  chunk_window_sums(sums, kEmptySum<Sum>, entering, axis.radius);
+#pragma unroll
+  for (Sum& sum : sums) sum += common;
+  transpose_in_warp(sums);
+
+  const std::int64_t position = std::min(first + threadIdx.x, axis.size - 1);
+  const auto count = static_cast<Sum>(axis.count(position));
+  const int columns_left =
+      first + threadIdx.x < axis.size
+          ? static_cast<int>(std::min<std::int64_t>(source.columns - tile.first_column, kWarpSize))
+          : 0;
+  Out* out = target.data + tile.first_column * target.column_stride + position * source.planes +
+             tile.plane;
+#pragma unroll
+  for (int i = 0; i < kWarpSize; ++i, out += target.column_stride) {
+    if constexpr (kIsFloat<Sum>) {
+      sums[i] *= reciprocal(count);
+    } else if constexpr (!std::is_same_v<Out, Sum>) {
+      const Sum across =
+          __shfl_sync(kAllLanes, static_cast<Sum>(target.other_axis.count(index)), i);
+      sums[i] = integer_mean(sums[i], count * across, target.rounding);
+    }
+    if (i < columns_left) *out = static_cast<Out>(sums[i]);
+  }
+}
+
+}  // namespace stencils::two_pass

@@ -1,0 +1,104 @@
+#include "library/box_mean/two_pass/two_pass.hpp"
+
+#include <algorithm>
+#include <cstdint>
+
+#include "library/arithmetic.hpp"
+#include "library/box_mean/two_pass/kernels.cuh"
+#include "library/device/launch.cuh"
+
+namespace stencils::two_pass {
+namespace {
+
+#ifndef TP_DIRECT
+#define TP_DIRECT 384
+#endif
+// A table costs one more read of the image; adding a middle this long from L1 costs as much.
+constexpr std::int64_t kLongestDirectSum = TP_DIRECT;
+constexpr int kLineBytes = 128;
+
+std::int64_t total_rows(const Axis& axis) {
+  const std::int64_t period = axis.repeats != 0 ? border_period(axis.size, axis.border) : 0;
+  if (std::max(2 * axis.radius, period) <= kLongestDirectSum) return 0;
+  return ceil_div(std::max(axis.size + 2 * axis.radius, period), kChunk);
+}
+
+/// The scratch memory, in sums: the transposed image, then the table of either pass.
+struct Layout {
+  std::int64_t pitch;
+  std::int64_t image;
+  std::int64_t table;
+};
+
+template <class T>
+Layout lay_out(const Job<T>& job) {
+  const std::int64_t height = job.in.height;
+  // Rows of whole cache lines, unless the padding would outweigh the data.
+  const std::int64_t pitch = height < kWarpSize ? height : round_up(height, kWarpSize);
+  return {pitch, pitch * job.in.row_elements(),
+          std::max(total_rows(job.y) * job.in.row_elements(),
+                   total_rows(job.x) * height * job.in.channels)};
+}
+
+/// Returns `function(Sum{})` for the narrowest type that holds the job's sums.
+template <class T, class Function>
+auto with_sum_type(const Job<T>& job, Function function) {
+  if constexpr (!kIsFloat<T>) {
+    if (!fits_narrow_sum<T>(job.largest_count())) return function(std::uint64_t{});
+  }
+  return function(NarrowSum<T>{});
+}
+
+template <class In, class Sum, class Out>
+void run_pass(const Source<In, Sum>& source, const Target<Out>& target, Stream stream) {
+  const auto shape = [&](std::int64_t chunks) {
+    const std::int64_t blocks = block_count(source.columns, chunks, source.planes);
+    if (blocks > kMaxGridX) throw InvalidArgument("box_mean: the image exceeds the largest grid");
+    return LaunchShape{dim3(static_cast<unsigned>(blocks)), dim3(kWarpSize, kWarpsPerBlock)};
+  };
+  if (source.total_rows != 0) {
+    launch(total_chunks<In, Sum>, shape(source.total_rows), stream, source);
+  }
+  launch(sum_and_transpose<In, Sum, Out>, shape(ceil_div(source.axis.size, kChunk)), stream, source,
+         target);
+}
+
+template <class Sum, class T>
+void run_passes(const Job<T>& job, Sum* transposed, Stream stream) {
+  const Layout layout = lay_out(job);
+  Sum* const table = transposed + layout.image;
+  const int channels = job.in.channels;
+  run_pass(Source<T, Sum>{job.in.data, job.in.row_elements(), job.in.pitch, 1, 0, job.y, table,
+                          total_rows(job.y)},
+           Target<Sum>{transposed, layout.pitch, job.x, job.rounding}, stream);
+  // Transposed, a pixel's channels are consecutive rows: each channel is a plane of its own.
+  run_pass(Source<Sum, Sum>{transposed, job.in.height, layout.pitch * channels, channels,
+                            layout.pitch, job.x, table, total_rows(job.x)},
+           Target<T>{job.out.data, job.out.pitch, job.y, job.rounding}, stream);
+}
+
+}  // namespace
+
+template <class T>
+std::size_t scratch_bytes(const Job<T>& job) {
+  const Layout layout = lay_out(job);
+  return with_sum_type(job, [&](auto sum) {
+    return static_cast<std::size_t>(layout.image + layout.table) * sizeof(sum) + kLineBytes;
+  });
+}
+
+template <class T>
+void run(const Job<T>& job, std::byte* scratch, Stream stream) {
+  scratch += -reinterpret_cast<std::uintptr_t>(scratch) % kLineBytes;
+  with_sum_type(
+      job, [&](auto sum) { run_passes(job, reinterpret_cast<decltype(sum)*>(scratch), stream); });
+}
+
+template std::size_t scratch_bytes(const Job<std::uint8_t>&);
+template std::size_t scratch_bytes(const Job<std::uint16_t>&);
+template std::size_t scratch_bytes(const Job<float>&);
+template void run(const Job<std::uint8_t>&, std::byte*, Stream);
+template void run(const Job<std::uint16_t>&, std::byte*, Stream);
+template void run(const Job<float>&, std::byte*, Stream);
+
+}  // namespace stencils::two_pass

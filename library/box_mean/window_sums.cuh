@@ -1,0 +1,93 @@
+// Sums of neighbouring windows that share their additions and subtract nothing. A sum never holds
+// a value from outside its own window, so floats neither drift nor spread a NaN.
+//
+// Every index here is a constant after unrolling, which keeps the arrays in registers.
+#pragma once
+
+#include <cuda_runtime.h>
+
+namespace stencils {
+
+/// The value that changes nothing when added. Only for -0.0 may a compiler drop a float addition.
+template <class Sum>
+inline constexpr Sum kEmptySum = static_cast<Sum>(-0.0);
+
+/// `sums[i]` is the sum of `values[i + kStride * d]` for `d` from 0 to `2 * kRadius`.
+/// With the values cut into blocks of one window's length, each window is the end of one block and
+/// the start of the next.
+template <int kRadius, int kStride, class Sum, int kCount>
+__device__ __forceinline__ void fixed_window_sums(const Sum* values, Sum (&sums)[kCount]) {
+  constexpr int kWindow = 2 * kRadius + 1;
+#pragma unroll
+  for (int start = 0; start < kCount; ++start) {
+    if (start / kStride % kWindow != 0) continue;
+    Sum suffix = kEmptySum<Sum>;
+#pragma unroll
+    for (int d = kWindow - 1; d >= 0; --d) {
+      suffix += values[start + d * kStride];
+      if (start + d * kStride < kCount) sums[start + d * kStride] = suffix;
+    }
+    Sum prefix = kEmptySum<Sum>;
+#pragma unroll
+    for (int d = 1; d < kWindow; ++d) {
+      if (start + d * kStride >= kCount) continue;
+      prefix += values[start + (kWindow + d - 1) * kStride];
+      sums[start + d * kStride] += prefix;
+    }
+  }
+}
+
+/// For any radius, windows are made a chunk at a time, from a chunk of values that enter them and
+/// one of values that leave them. This is how far the leaving chunk lies behind the entering one.
+template <class Index>
+constexpr Index chunk_lag(Index radius, int chunk) {
+  return 2 * radius > chunk ? 2 * radius : chunk;
+}
+
+/// For `2 * radius >= kChunk`: window `i` runs from `leaving[i]` to `entering[i]`, and `middle` is
+/// the sum of all that lies between the two chunks. The sums replace `leaving`.
+template <class Sum, int kChunk>
+__device__ __forceinline__ void long_window_sums(Sum (&leaving)[kChunk], Sum middle,
+                                                 const Sum (&entering)[kChunk]) {
+#pragma unroll
+  for (int i = kChunk - 2; i >= 0; --i) leaving[i] += leaving[i + 1];
+  Sum prefix = kEmptySum<Sum>;
+#pragma unroll
+  for (int i = 0; i < kChunk; ++i) {
+    prefix += entering[i];
+    leaving[i] = leaving[i] + middle + prefix;
+  }
+}
+
+/// For `2 * radius < kChunk`: the chunks adjoin, and window `i` ends at `entering[i]`. It takes
+/// one addition for each pair of values. The sums replace `leaving`.
+template <class Sum, int kChunk>
+__device__ __forceinline__ void short_window_sums(Sum (&leaving)[kChunk], int radius,
+                                                  const Sum (&entering)[kChunk]) {
+  Sum pairs[2 * kChunk - 2];
+#pragma unroll
+  for (int i = 0; i < 2 * kChunk - 2; ++i) {
+    pairs[i] = (i < kChunk ? leaving[i] : entering[i - kChunk]) +
+               (i + 1 < kChunk ? leaving[i + 1] : entering[i + 1 - kChunk]);
+  }
+#pragma unroll
+  for (int i = 0; i < kChunk; ++i) leaving[i] = entering[i];
+#pragma unroll
+  for (int pair = 1; pair < kChunk / 2; ++pair) {
+    if (pair > radius) break;
+#pragma unroll
+    for (int i = 0; i < kChunk; ++i) leaving[i] += pairs[kChunk + i - 2 * pair];
+  }
+}
+
+template <class Sum, int kChunk, class Index>
+__device__ __forceinline__ void chunk_window_sums(Sum (&leaving)[kChunk], Sum middle,
+                                                  const Sum (&entering)[kChunk], Index radius) {
+  if (2 * radius >= kChunk) {
+    long_window_sums(leaving, middle, entering);
+  } else {
+    short_window_sums(leaving, static_cast<int>(radius), entering);
+  }
+}
+
+}  // namespace stencils

@@ -1,0 +1,111 @@
+// The tuned kernels have many instances and paths. These tests aim at each of them.
+
+#include <cstdint>
+#include <string>
+
+#include "tests/kernels/box_mean_support.hpp"
+#include "tests/kernels/random_problems.hpp"
+
+namespace stencils::test {
+namespace {
+
+class Tuned : public testing::TestWithParam<ElementType> {
+ protected:
+  void SetUp() override {
+    if (!has_gpu()) GTEST_SKIP() << "no GPU";
+  }
+
+  BoxMeanProblem problem(std::int64_t width, std::int64_t height, int channels, Radius radius) {
+    return {GetParam(), width, height, channels, {radius, random_.border(), random_.rounding()}};
+  }
+
+  int channels() { return random_.one_in(2) ? 1 : static_cast<int>(random_.between(2, 4)); }
+
+  bool check(const std::string& name, const BoxMeanProblem& problem, const Placements& placements) {
+    return check_on_random_pixels(find_variant<variants::BoxMeanCall>(name), problem, placements,
+                                  random_.engine);
+  }
+
+  /// Checks `sweep` on images of several strips and bands, and returns how many it took.
+  int check_sweeps(int count, std::int64_t largest_radius) {
+    int checked = 0;
+    for (int i = 0; i < count && !HasFailure(); ++i) {
+      Radius radius = random_.between(0, random_.pick<std::int64_t>({10, 40, largest_radius}));
+      if (random_.one_in(3)) radius.y = random_.between(0, 40);
+      const int planes = channels();
+      const std::int64_t width =
+          radius.x + random_.length(6000 / element_bytes(GetParam()) / planes);
+      const std::int64_t height = radius.y + random_.length(kUnderShim ? 80 : 600);
+      if (check("sweep", problem(width, height, planes, radius), random_.placements())) ++checked;
+    }
+    return checked;
+  }
+
+  RandomProblems random_{2};
+};
+
+TEST_P(Tuned, EverySmallWindowAlignedOrNot) {
+  for (int planes = 1; planes <= kMaxChannels; ++planes) {
+    for (int radius = 1; radius <= (planes == 1 ? 17 : 5) && !HasFailure(); ++radius) {
+      // Wide enough for two warps.
+      const std::int64_t width = 600 / element_bytes(GetParam()) / planes + random_.between(0, 31);
+      const std::int64_t height = 2 * radius + random_.between(0, kUnderShim ? 40 : 300);
+      const Placement aligned{0, -width * planes & 15};
+      const BoxMeanProblem drawn = problem(width, height, planes, radius);
+      EXPECT_TRUE(check("auto", drawn, {aligned, aligned}));
+      EXPECT_TRUE(check("registers", drawn, {{1, aligned.padding + 1}, {2, aligned.padding + 3}}));
+    }
+  }
+}
+
+TEST_P(Tuned, SweepsOfManyBlocks) {
+  constexpr int kCount = kUnderShim ? 40 : 300;
+  EXPECT_GT(check_sweeps(kCount, 140), kCount * 3 / 4);
+}
+
+#ifdef STENCILS_SHIM
+TEST_P(Tuned, SweepsWithTheSharedMemoryOfTuring) {
+  const shim::Device before = shim::device;
+  shim::device = {
+      .shared_bytes = 64 << 10, .threads_per_multiprocessor = 1024, .l2_bytes = 4 << 20};
+  EXPECT_GT(check_sweeps(20, 100), 10);
+  shim::device = before;
+}
+#endif
+
+TEST_P(Tuned, LongWindowsInEachDirection) {
+  for (const std::int64_t radius : {15, 16, 17, 100, 193, 400, 1024, 2100}) {
+    for (const char* name : {"auto", "registers"}) {
+      const std::int64_t length = radius + random_.between(1, 2 * radius);
+      const std::int64_t across = random_.between(1, 40);
+      const std::int64_t other = random_.between(0, across - 1);
+      EXPECT_TRUE(
+          check(name, problem(length, across, channels(), {radius, other}), random_.placements()));
+      EXPECT_TRUE(
+          check(name, problem(across, length, channels(), {other, radius}), random_.placements()));
+    }
+  }
+}
+
+TEST_P(Tuned, WindowsFarLargerThanTheImage) {
+  for (int i = 0; i < 60 && !HasFailure(); ++i) {
+    const auto radius = [&] { return random_.between(0, random_.pick({8, 300, 5'000'000})); };
+    const std::int64_t width = random_.length(i % 8 == 0 ? 400 : 40);
+    const std::int64_t height = random_.length(i % 8 == 1 ? 400 : 40);
+    EXPECT_TRUE(check("auto", problem(width, height, channels(), {radius(), radius()}),
+                      random_.placements()));
+  }
+  BoxMeanProblem whole = problem(37, 21, 1, INT64_MAX);
+  whole.options.border = Border::valid;
+  EXPECT_TRUE(check("auto", whole, {}));
+}
+
+INSTANTIATE_TEST_SUITE_P(All, Tuned,
+                         testing::Values(ElementType::u8, ElementType::u16, ElementType::f32),
+                         [](const testing::TestParamInfo<ElementType>& type) -> std::string {
+                           if (type.param == ElementType::f32) return "f32";
+                           return type.param == ElementType::u8 ? "u8" : "u16";
+                         });
+
+}  // namespace
+}  // namespace stencils::test

@@ -1,0 +1,39 @@
+# stencils_shim: the library and the variants, compiled as plain C++ against the shim.
+option(STENCILS_REQUIRE_SHIM "Fail if the CPU shim's tests cannot be built" OFF)
+
+find_package(Boost QUIET CONFIG COMPONENTS context)
+if(NOT TARGET Boost::context)
+  if(STENCILS_REQUIRE_SHIM)
+    message(FATAL_ERROR "The CPU shim needs Boost.Context (libboost-context-dev)")
+  endif()
+  message(STATUS "Boost.Context not found: the kernels will not be tested on the CPU")
+  return()
+endif()
+
+file(GLOB_RECURSE candidates CONFIGURE_DEPENDS
+     ${stencils_SOURCE_DIR}/library/*.cpp ${stencils_SOURCE_DIR}/library/*.cu
+     ${stencils_SOURCE_DIR}/variants/*.cpp ${stencils_SOURCE_DIR}/variants/*.cu)
+# What needs textures or one of NVIDIA's libraries is tested on the GPU alone.
+set(shim_sources ${CMAKE_CURRENT_LIST_DIR}/threads.cpp)
+foreach(file IN LISTS candidates)
+  file(STRINGS ${file} gpu_only REGEX "#include .*(thrust/|cub/|npp|cudnn)|cudaTextureObject_t")
+  if(NOT gpu_only)
+    list(APPEND shim_sources ${file})
+  endif()
+endforeach()
+list(FILTER candidates INCLUDE REGEX "[.]cu$")
+# nvcc includes CUDA's header by itself.
+set_source_files_properties(${candidates} PROPERTIES
+                            LANGUAGE CXX COMPILE_OPTIONS "-include;cuda_runtime.h")
+
+add_library(stencils_shim OBJECT ${shim_sources})
+stencils_target_defaults(stencils_shim)
+target_include_directories(stencils_shim BEFORE PUBLIC ${CMAKE_CURRENT_LIST_DIR}/include)
+target_compile_definitions(stencils_shim PUBLIC STENCILS_SHIM)
+# Kernels read pixels through vector types, as CUDA allows. -Og builds the hundreds of unrolled
+# instances several times faster than -O2.
+set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+target_compile_options(stencils_shim PUBLIC ${sanitizers} -Og -g1 -fno-strict-aliasing
+                       -Wno-unknown-pragmas -Wno-maybe-uninitialized)
+target_link_options(stencils_shim PUBLIC ${sanitizers})
+target_link_libraries(stencils_shim PUBLIC Boost::context OpenMP::OpenMP_CXX)

@@ -1,0 +1,136 @@
+// The part of CUDA's runtime that the kernels' host code uses. Everything happens at once.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstring>
+#include <new>
+
+#include "stencils/stream.hpp"
+#include "tests/shim/threads.hpp"
+
+namespace shim {
+
+/// The GPU that the shim claims to be. Tests change it to reach other devices' plans.
+struct Device {
+  int multiprocessors = 4;
+  int shared_bytes = 227 << 10;
+  int threads_per_multiprocessor = 2048;
+  int l2_bytes = 50 << 20;
+};
+
+inline Device device;
+
+inline constexpr std::align_val_t kAllocationAlignment{256};
+
+}  // namespace shim
+
+// NOLINTBEGIN: CUDA's own names
+using cudaStream_t = stencils::Stream;
+
+enum cudaError_t { cudaSuccess = 0, cudaErrorInvalidConfiguration = 9 };
+enum cudaFuncAttribute { cudaFuncAttributeMaxDynamicSharedMemorySize };
+enum cudaMemcpyKind {
+  cudaMemcpyHostToDevice,
+  cudaMemcpyDeviceToHost,
+  cudaMemcpyDeviceToDevice,
+  cudaMemcpyDefault
+};
+enum cudaDeviceAttr {
+  cudaDevAttrMultiProcessorCount,
+  cudaDevAttrMaxSharedMemoryPerBlockOptin,
+  cudaDevAttrMaxSharedMemoryPerMultiprocessor,
+  cudaDevAttrMaxThreadsPerMultiProcessor,
+  cudaDevAttrL2CacheSize
+};
+
+struct cudaLaunchConfig_t {
+  dim3 gridDim;
+  dim3 blockDim;
+  std::size_t dynamicSmemBytes;
+  cudaStream_t stream;
+};
+
+inline const char* cudaGetErrorName(cudaError_t) {
+  return "cudaErrorInvalidConfiguration";
+}
+
+inline const char* cudaGetErrorString(cudaError_t) {
+  return "invalid configuration argument";
+}
+
+inline cudaError_t cudaGetLastError() {
+  return cudaSuccess;
+}
+
+inline cudaError_t cudaDeviceSynchronize() {
+  return cudaSuccess;
+}
+
+inline cudaError_t cudaGetDeviceCount(int* count) {
+  *count = 1;
+  return cudaSuccess;
+}
+
+inline cudaError_t cudaGetDevice(int* device) {
+  *device = 0;
+  return cudaSuccess;
+}
+
+inline cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int) {
+  const shim::Device& d = shim::device;
+  const int values[] = {d.multiprocessors, d.shared_bytes, d.shared_bytes + 1024,
+                        d.threads_per_multiprocessor, d.l2_bytes};
+  *value = values[attribute];
+  return cudaSuccess;
+}
+
+template <class Kernel>
+cudaError_t cudaFuncSetAttribute(Kernel*, cudaFuncAttribute, int) {
+  return cudaSuccess;
+}
+
+template <class T>
+cudaError_t cudaMalloc(T** pointer, std::size_t bytes) {
+  *pointer = static_cast<T*>(::operator new(bytes, shim::kAllocationAlignment));
+  return cudaSuccess;
+}
+
+inline cudaError_t cudaFree(void* pointer) {
+  ::operator delete(pointer, shim::kAllocationAlignment);
+  return cudaSuccess;
+}
+
+inline cudaError_t cudaMallocAsync(void** pointer, std::size_t bytes, cudaStream_t) {
+  return cudaMalloc(pointer, bytes);
+}
+
+inline cudaError_t cudaFreeAsync(void* pointer, cudaStream_t) {
+  return cudaFree(pointer);
+}
+
+inline cudaError_t cudaMemcpy(void* to, const void* from, std::size_t bytes, cudaMemcpyKind) {
+  if (bytes != 0) std::memcpy(to, from, bytes);
+  return cudaSuccess;
+}
+
+inline cudaError_t cudaMemset(void* to, int value, std::size_t bytes) {
+  if (bytes != 0) std::memset(to, value, bytes);
+  return cudaSuccess;
+}
+
+template <class... Parameters, class... Arguments>
+cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* config, void (*kernel)(Parameters...),
+                               const Arguments&... arguments) {
+  const dim3 grid = config->gridDim;
+  const dim3 block = config->blockDim;
+  const std::size_t threads = std::size_t{block.x} * block.y * block.z;
+  if (std::min({grid.x, grid.y, grid.z}) == 0 || grid.x > 0x7fffffff ||
+      std::max(grid.y, grid.z) > 65535 || threads == 0 || threads > 1024 || block.z > 64 ||
+      config->dynamicSmemBytes > static_cast<std::size_t>(shim::device.shared_bytes)) {
+    return cudaErrorInvalidConfiguration;
+  }
+  shim::run_grid(grid, block, config->dynamicSmemBytes, [&] { kernel(arguments...); });
+  return cudaSuccess;
+}
+// NOLINTEND

@@ -1,0 +1,33 @@
+// What the variants that run the library's GPU kernels have in common.
+#pragma once
+
+#include "library/box_mean/job.hpp"
+#include "library/box_mean/validate.hpp"
+#include "variants/box_mean_call.hpp"
+
+namespace stencils::variants {
+
+inline ErrorBound tuned_error_bound(const BoxMeanProblem& /*problem*/) {
+  return {1e-5, "it adds short chunks and then their totals, and never subtracts"};
+}
+
+/// Returns `function(job)` for a call, which it validates first.
+template <class Function>
+auto with_job(const BoxMeanCall& call, Function function) {
+  return with_pixel_type(call.problem.type, [&]<class T>(T) {
+    validate(call.input<T>(), call.output<T>(), call.problem.options);
+    return function(make_job(call.input<T>(), call.output<T>(), call.problem.options));
+  });
+}
+
+/// The same for a job that has no buffers yet.
+template <class Function>
+auto with_job(const BoxMeanProblem& problem, Function function) {
+  const BoxMeanCall call{problem};
+  return with_pixel_type(problem.type, [&]<class T>(T) {
+    validate_problem(call.input<T>(), problem.options);
+    return function(make_job(call.input<T>(), call.output<T>(), problem.options));
+  });
+}
+
+}  // namespace stencils::variants
