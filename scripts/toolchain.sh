@@ -101,6 +101,8 @@ generator() { if have ninja; then echo Ninja; else echo "Unix Makefiles"; fi; }
 
 use_conda_toolchain() {
   local prefix=$root/.env
+  [[ $prefix != *[[:space:]]* ]] ||
+    die "conda-forge's compilers cannot work in a path with a space; move '$root'"
   ensure_environment "$prefix" "$root/environment.yml"
   toolchain="conda $(cksum <"$prefix/.stencils-stamp")"
   export PATH=$prefix/bin:$PATH CXX=$prefix/bin/g++ CUDAHOSTCXX=$prefix/bin/g++
