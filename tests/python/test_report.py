@@ -119,6 +119,14 @@ def test_small_runs_make_a_sensible_page(report, records, expected, figures):
     assert len(page.all("img")) == figures
 
 
+def test_many_wrong_cases_are_summed_up_by_reason(report):
+    page = report(
+        "report.md", [record(status="wrong", radius=r, reason=f"{r} off") for r in range(20)]
+    )
+    assert "| `auto` | 20 | 0 off |" in page
+    assert "| `box_mean/auto/f32/8192x8192/r19/valid/cold` | wrong | 19 off |" in page
+
+
 def test_an_interrupted_run_says_so(report):
     assert "was interrupted" in report("report.md", [record(time=None)], interrupted=True)
 

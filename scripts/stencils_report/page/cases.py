@@ -5,11 +5,22 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from stencils_report.grouping import grouped
-from stencils_report.page.blocks import Block, Code, Column, Folded, Heading, Table, Text
+from stencils_report.page.blocks import (
+    Block,
+    Bullets,
+    Code,
+    Column,
+    Folded,
+    Heading,
+    Span,
+    Table,
+    Text,
+)
 from stencils_report.records import Case
 from stencils_report.text import FRAGILE_MARK, byte_size, counted, rounded
 
 _MOST_BROKEN_IN_VIEW = 15
+_NO_REASON = "no reason given"
 
 
 @dataclass(frozen=True)
@@ -88,27 +99,29 @@ def _by_reason(cases: Sequence[Case], several_devices: bool) -> Table:
     """Reasons that differ only in their numbers are one reason."""
     groups = grouped(cases, lambda c: (c.device, c.variant, re.sub(r"\d[\d.,]*", "", c.reason)))
     rows: list[list[Text]] = [
-        [own[0].device if several_devices else "", Code(own[0].variant), f"{len(own):,}",
-         own[0].reason or "none given"]
-        for _, own in sorted(groups.items())
-    ]  # fmt: skip
+        [device * several_devices, Code(variant), f"{len(own):,}", own[0].reason or _NO_REASON]
+        for (device, variant, _), own in sorted(groups.items())
+    ]
     columns = [Column("Device"), Column("Variant"), Column("Cases", True), Column("First reason")]
     return Table(columns, rows).without_empty_columns()
+
+
+def _broken(cases: Sequence[Case], several_devices: bool) -> list[Block]:
+    def where(case: Case) -> tuple[Span, ...]:
+        return (Code(case.name), f" on {case.device}" if several_devices else "")
+
+    if len(cases) <= _MOST_BROKEN_IN_VIEW:
+        return [Bullets([(*where(c), f", {c.status}: {c.reason or _NO_REASON}") for c in cases])]
+    columns = [Column("Case"), Column("Status"), Column("Reason")]
+    table = Table(columns, [[where(case), case.status, case.reason] for case in cases])
+    return [_by_reason(cases, several_devices), Folded(f"All {len(cases):,} of them", table)]
 
 
 def untimed_sections(cases: Sequence[Case]) -> list[Block]:
     several = len({case.device for case in cases}) > 1
     blocks: list[Block] = []
     if broken := [case for case in cases if case.broken]:
-        table = Table(
-            [Column("Device"), Column("Case"), Column("Status"), Column("Reason")],
-            [[c.device if several else "", Code(c.name), c.status, c.reason] for c in broken],
-        ).without_empty_columns()
-        blocks.append(Heading(3, "Wrong or failed"))
-        if len(broken) > _MOST_BROKEN_IN_VIEW:
-            blocks += [_by_reason(broken, several), Folded(f"All {len(broken):,} of them", table)]
-        else:
-            blocks.append(table)
+        blocks += [Heading(3, "Wrong or failed"), *_broken(broken, several)]
     if skipped := [case for case in cases if case.status == "skipped"]:
         summary = f"{counted(len(skipped), 'case')}, by variant and reason"
         blocks += [Heading(3, "Skipped"), Folded(summary, _by_reason(skipped, several))]

@@ -13,13 +13,14 @@ from stencils_report.page.cases import CaseColumn, case_columns
 from stencils_report.records import Case
 
 _ROWS_AT_FIRST = 100  # a browser takes seconds to lay out thousands
+_RANGE = re.compile(r"\b\d[\d.,]{0,12}–[\d.,]{1,12}[%×]?")  # kept on one line
 _LONG_TEXT = 45  # a longer cell wraps
 
 
 def _inline(text: blocks.Text) -> str:
     def span(part: blocks.Span) -> str:
         if isinstance(part, str):
-            return escape(part)
+            return _RANGE.sub(r"<span class=range>\g<0></span>", escape(part))
         tag = "code" if isinstance(part, blocks.Code) else "strong"
         return f"<{tag}>{escape(part.text)}</{tag}>"
 

@@ -1,5 +1,6 @@
 """The report as Markdown, with its figures in files beside it."""
 
+import os
 import re
 from collections.abc import Sequence
 from html import escape
@@ -71,7 +72,7 @@ def to_markdown(document: blocks.Document, path: Path) -> dict[Path, bytes]:
         while (file := path.with_name(f"{path.stem}-{name}.png")) in files:
             name += "_"
         files[file] = block.content
-        return f"![{_escaped(block.description)}]({quote(file.name)})"
+        return f"![{_escaped(block.description)}]({quote(os.fsencode(file.name))})"
 
     def written(block: blocks.Block) -> str:
         match block:

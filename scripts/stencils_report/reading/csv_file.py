@@ -73,7 +73,7 @@ def _decimal_mark(rows: list[Row], name: str) -> str:
     for line, row in rows:
         for column in MEASUREMENTS:
             cell = row.get(column, "").strip()
-            if marks := re.findall(r"[.,](?=\d)", cell):
+            if "e" not in cell.lower() and (marks := re.findall(r"[.,](?=\d)", cell)):
                 evidence = doubtful if _COULD_BE_THOUSANDS.fullmatch(cell) else certain
                 evidence.setdefault(marks[-1], f"'{cell[:40]}' on line {line}")
     if len(certain) > 1:

@@ -55,8 +55,10 @@ class Fields:
         text = self.keyword(column)
         if not text:
             return None
+        # A number with an exponent has no thousands, and a spreadsheet may have left it as text.
+        mark = "," if "e" in text else self.decimal_mark
         try:
-            value = float(_ungrouped(text, self.decimal_mark).replace(self.decimal_mark, "."))
+            value = float((text if "e" in text else _ungrouped(text, mark)).replace(mark, "."))
         except ValueError:
             raise self.refuse(column, "a number") from None
         if value < 0:
@@ -129,9 +131,10 @@ def to_case(fields: Fields, *, device: str = "", l2_bytes: int | None = None) ->
     problem, variant = _problem(fields), fields.text("variant")
 
     # Only a verified result has a speed, whatever the record claims.
-    timing = fields if status == "ok" and fields.keyword("median_us") else Fields({}, fields.where)
+    timed = status == "ok" and any(map(fields.keyword, ("median_us", "gb_per_s")))
+    timing = fields if timed else Fields({}, fields.where)
     median, share = timing.positive("median_us"), timing.positive("percent_of_copy")
-    if timing is fields and median is None:
+    if timed and median is None:
         raise fields.refuse("median_us", "a time above zero")
     radius = f"r{problem.radius_text}" if problem.radius else ""
     name = (problem.workload, variant, problem.type, problem.shape_text, radius)
