@@ -83,6 +83,14 @@ def test_unclear_cases_come_with_the_command_that_reruns_them(compare):
     assert compare(noisy, noisy, "--strict").code == 1
 
 
+def test_python_peers_are_rerun_by_their_script(compare):
+    noisy = [record("torch", noise=0.3)]
+    flags = (
+        "--variant torch --type f32 --size 8192x8192 --radius 1 --border valid --json rerun.json"
+    )
+    assert f"  scripts/time_peers.py {flags}\n" in compare(noisy, noisy).out
+
+
 def test_warnings(compare):
     assert "Test GPU A against Test GPU B" in compare([record()], [record(device="Test GPU B")]).err
     assert "copy's time changed by +50%" in compare([record()], [record(copy_us=270)]).err

@@ -139,6 +139,13 @@ def test_ten_thousand_cases(report):
     assert len(page) < 8e6
 
 
+def test_files_may_stand_anywhere_on_the_command_line(command, write):
+    first, second = write("a.json", [record(time=None)]), write("-b.json", [record("b", None)])
+    assert command("report", first, "-o", "one.md", second.resolve()).code == 0
+    assert command("report", "-o", "two.md", "--", first, second).code == 0
+    assert Path("one.md").read_bytes() == Path("two.md").read_bytes()
+
+
 def test_bad_outputs_are_refused(command, write):
     run = write("run.md", [record(time=None)])
     command("report", run, "-o", "report.txt").assert_refused(".html")

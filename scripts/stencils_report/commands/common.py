@@ -53,7 +53,9 @@ def run_command(
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:
-        return command(parser.parse_intermixed_args(arguments))
+        # Intermixed parsing lets flags stand between files, but mistakes what follows `--`.
+        parse = parser.parse_args if "--" in arguments else parser.parse_intermixed_args
+        return command(parse(arguments))
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 128 + signal.SIGPIPE

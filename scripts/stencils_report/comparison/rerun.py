@@ -10,7 +10,7 @@ from stencils_report.grouping import grouped
 from stencils_report.records import Case
 
 _PYTHON_PEERS = ("torch", "torch_compiled", "torch_separable", "cupy")
-_DEFAULTS = {"channels": ["1"], "rounding": ["truncate"], "border": ["valid"], "cache": ["cold"]}
+_DEFAULTS = {"channels": ["1"], "rounding": ["truncate"], "cache": ["cold"]}
 _MOST_NAMES = 20  # more would make a filter that nobody can read; a few extra cases do no harm
 
 
@@ -34,7 +34,9 @@ def rerun_commands(cases: Sequence[Case]) -> list[str]:
     commands = []
     for number, ((from_python, _, _), own) in enumerate(groups.items(), start=1):
         flags, too_many = _flags(own)
-        if not from_python:
+        if from_python:
+            del flags[:2]  # it has one workload, and no flag for it
+        else:
             if too_many and len(own) <= _MOST_NAMES:
                 names = (re.sub(r"[][\\.^$*+?(){}|]", r"\\\g<0>", case.name) for case in own)
                 flags += ["--benchmark_filter", f"^({'|'.join(names)})$"]

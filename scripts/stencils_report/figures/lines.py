@@ -65,6 +65,12 @@ def draw_line(
     )
 
 
+def caption(axes: Axes, text: str, corner: tuple[float, float], offset: tuple[int, int]) -> None:
+    """Small print below and left of a point of the data, `offset` points away."""
+    style: dict[str, Any] = {"ha": "right", "va": "top", "size": 8.5, "color": MUTED}
+    axes.annotate(text, corner, offset, textcoords="offset points", annotation_clip=False, **style)
+
+
 def note_line_styles(sheet: Sheet, cases: Sequence[Case]) -> None:
     sheet.note("Medians; bands span the quartiles")
     if any(case.peer for case in cases):

@@ -9,6 +9,7 @@ from stencils_report import focus
 from stencils_report.figures import panels
 from stencils_report.figures.lines import (
     EdgeLabel,
+    caption,
     draw_edge_labels,
     draw_line,
     layout_for,
@@ -49,17 +50,8 @@ def _name(line: list[Case], series: Series) -> str:
 def _draw_floor(axes: Axes, copy_us: float, on_cpu: bool) -> None:
     axes.axhspan(axes.get_ylim()[0], copy_us, color=WASH, linewidth=0, zorder=1)
     axes.axhline(copy_us, color=MUTED, linewidth=0.9, zorder=2)
-    axes.annotate(
-        f"{'host' if on_cpu else 'plain'} copy of the same bytes: {duration(copy_us)}",
-        (0.98, copy_us),
-        xycoords=("axes fraction", "data"),
-        xytext=(0, -7),
-        textcoords="offset points",
-        ha="right",
-        va="top",
-        size=8.5,
-        color=MUTED,
-    )
+    text = f"{'host' if on_cpu else 'plain'} copy of the same bytes: {duration(copy_us)}"
+    caption(axes, text, (axes.get_xlim()[1], copy_us), (-4, -7))
 
 
 def _draw_panel(axes: Axes, looks: Looks, series: Series) -> None:

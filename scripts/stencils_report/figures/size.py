@@ -6,6 +6,7 @@ from matplotlib.figure import Figure
 from stencils_report.figures import panels
 from stencils_report.figures.lines import (
     EdgeLabel,
+    caption,
     draw_edge_labels,
     draw_line,
     layout_for,
@@ -42,17 +43,7 @@ def _series(request: Request, family: Series) -> list[Series]:
 def _draw_l2(axes: Axes, l2_bytes: int) -> None:
     axes.axvspan(axes.get_xlim()[0], l2_bytes, color=WASH, linewidth=0, zorder=0)
     axes.axvline(l2_bytes, color=MUTED, linewidth=0.9, linestyle=(0, (2, 2)))
-    axes.annotate(
-        f"fits the L2: {byte_size(l2_bytes)}",
-        (l2_bytes, 1),
-        xycoords=("data", "axes fraction"),
-        xytext=(-4, -3),
-        textcoords="offset points",
-        ha="right",
-        va="top",
-        size=8.5,
-        color=MUTED,
-    )
+    caption(axes, f"fits the L2: {byte_size(l2_bytes)}", (l2_bytes, axes.get_ylim()[1]), (-4, -3))
 
 
 def _draw_panel(axes: Axes, looks: Looks, series: Series) -> None:
