@@ -23,6 +23,8 @@ AXES: dict[str, Callable[[Case], str]] = {
     "block": lambda case: case.block,
     "cache": lambda case: case.problem.options.cache,
 }
+# As in the benchmark, a flag that belongs to one workload implies that workload.
+_OWN_AXES = {"radius", "border", "channels", "rounding", "operands"}
 _EXAMPLES = {"size": "1024,1920x1080", "radius": "1..4,16,3x1", "block": "16x16,32x8"}
 
 
@@ -83,6 +85,8 @@ def apply_filters(runs: list[Run], flags: argparse.Namespace) -> list[Run]:
     accepted = {
         axis: _accepted(axis, lists, cases) for axis in AXES if (lists := getattr(flags, axis))
     }
+    if "workload" not in accepted and (own := _OWN_AXES & accepted.keys()):
+        accepted["workload"] = {c.problem.workload for c in cases if any(AXES[a](c) for a in own)}
     name_passes = _name_test(flags.benchmark_filter)
 
     def selected(case: Case) -> bool:

@@ -64,6 +64,23 @@ def test_a_new_case_that_is_wrong_fails_with_its_reason(compare):
     assert "off by one" in result.out
 
 
+@pytest.mark.parametrize(
+    ("variant", "time", "verdict"),
+    [("cpu", 250, "1 unclear"), ("cpu", 300, "1 slower"), ("ldg", 250, "1 slower")],
+)
+def test_a_cpu_case_must_change_by_more_than_the_host_copies_scatter(
+    compare, variant, time, verdict
+):
+    copies = {"64x64": 100, "128x128": 100, "256x256": 130}
+    old = [record("cpu", shape=shape, copy_us=100) for shape in copies]
+    new = [record("cpu", shape=shape, copy_us=copy) for shape, copy in copies.items()]
+    result = compare(
+        [*old, record(variant, copy_us=100)], [*new, record(variant, time, copy_us=100)]
+    )
+    assert f"4 cases: {verdict}, 3 the same." in result.out
+    assert "scatter by 30%" in result.err
+
+
 def test_thresholds_and_filters(compare):
     old, new = [record(), record("ldg")], [record(), record("ldg", 216)]
     assert compare(old, new).code == 1

@@ -25,7 +25,9 @@ def bench(need, checkout):
 
 
 def test_the_benchmarks_files_go_through_every_script(bench, command):
-    bench("--variant cpu --size 48,65x33 --radius 1,2,3x1 --json run.json --csv run.csv")
+    bench(
+        "--variant cpu --size 48,65x33 --radius 1,2,3x1 --operands 2 --json run.json --csv run.csv"
+    )
     timed = json.loads(Path("run.json").read_text())["benchmarks"]
     assert {row["workload"] for row in timed} == {"box_mean", "product"}
 
@@ -43,7 +45,9 @@ def test_the_benchmarks_files_go_through_every_script(bench, command):
 
 
 def test_a_rerun_command_measures_just_its_cases(bench):
-    bench("--variant cpu --size 48,65x33 --radius 1,3x1 --channels 1,3 --json run.json")
+    bench(
+        "--variant cpu --size 48,65x33 --radius 1,3x1 --channels 1,3 --operands 2 --json run.json"
+    )
     chosen = load_runs([Path("run.json")])[0].cases[::5]
     for line in rerun_commands(chosen):
         bench(line.removeprefix("bench_stencils"))

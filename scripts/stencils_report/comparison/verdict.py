@@ -52,19 +52,20 @@ def median_interval(case: Case) -> tuple[float, float]:
     return case.time - reach, case.time + reach
 
 
-def _judge_times(old: Case, new: Case, margin: Margin) -> Verdict:
+def _judge_times(old: Case, new: Case, margin: Margin, scatter: float) -> Verdict:
     (old_low, old_high), (new_low, new_high) = median_interval(old), median_interval(new)
     least, most = new_low - old_high, new_high - old_low
     allowed = max(old.time * margin.percent / 100, margin.us)
     # A disturbance only ever slows a case down, so it can explain one direction.
-    if least > allowed:
+    if least > allowed + scatter * old.time:
         return Verdict.UNCLEAR if new.disturbed else Verdict.SLOWER
-    if most < -allowed:
+    if most < -allowed - scatter * new.time:
         return Verdict.UNCLEAR if old.disturbed else Verdict.FASTER
     return Verdict.SAME if -allowed <= least and most <= allowed else Verdict.UNCLEAR
 
 
-def judge(old: Case | None, new: Case | None, margin: Margin) -> Verdict:
+def judge(old: Case | None, new: Case | None, margin: Margin, scatter: float) -> Verdict:
+    """`scatter` is the fraction by which the machine alone may have moved the time."""
     if new is None:
         return Verdict.GONE
     if new.broken:
@@ -74,7 +75,7 @@ def judge(old: Case | None, new: Case | None, margin: Margin) -> Verdict:
     if old.broken and new.status == "ok":
         return Verdict.FIXED
     if old.timed and new.timed:
-        return _judge_times(old, new, margin)
+        return _judge_times(old, new, margin, scatter)
     if old.timed:
         return Verdict.NO_LONGER_TIMED
     return Verdict.NEWLY_TIMED if new.timed else Verdict.UNTIMED
