@@ -1,0 +1,22 @@
+set(build_facts ${CMAKE_CURRENT_BINARY_DIR}/build.cpp)
+add_custom_target(stencils_build_facts BYPRODUCTS ${build_facts} VERBATIM
+  COMMAND ${CMAKE_COMMAND} -Doutput=${build_facts} -Dsource_dir=${stencils_SOURCE_DIR}
+          -Dversion=${stencils_VERSION} -Dbuild_type=$<CONFIG>
+          -Dbenchmark_version=${benchmark_VERSION}
+          -P ${CMAKE_CURRENT_SOURCE_DIR}/machine/write_build.cmake)
+
+# All but main() and the variants, so that tests can link it with variants of their own.
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.cpp */*.cu)
+list(FILTER sources EXCLUDE REGEX "^image_file/")
+add_library(stencils_harness STATIC program.cpp ${sources} ${build_facts})
+add_dependencies(stencils_harness stencils_build_facts)
+stencils_target_defaults(stencils_harness)
+target_link_libraries(stencils_harness
+  PUBLIC stencils stencils_image_file fmt::fmt
+  PRIVATE stencils_reference benchmark::benchmark CLI11::CLI11 nlohmann_json::nlohmann_json
+          CUDA::cudart_static OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
+
+add_executable(bench_stencils main.cpp)
+stencils_target_defaults(bench_stencils)
+target_link_libraries(bench_stencils PRIVATE stencils_harness stencils_variants)
+set_target_properties(bench_stencils PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${stencils_BINARY_DIR})

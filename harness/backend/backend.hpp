@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "harness/backend/comparison.hpp"
+#include "harness/support/names.hpp"
+
+namespace stencils::harness {
+
+/// What `cudaMalloc` promises, and so what kernels count on.
+inline constexpr std::size_t kAlignment = 256;
+
+using Memory = std::shared_ptr<std::byte>;
+
+/// A processor with its memory. Every call returns when its work is done.
+class Backend {
+ public:
+  virtual ~Backend() = default;
+
+  /// Uninitialised, and aligned to `kAlignment`. Throws `std::bad_alloc`.
+  virtual Memory allocate(std::size_t bytes) = 0;
+  virtual std::size_t available_bytes() = 0;
+  /// Either side may also be host memory.
+  virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
+  virtual void fill(std::span<std::byte> memory, std::byte value) = 0;
+
+  virtual void generate(void* array, const Generator& generator) = 0;
+  virtual void reverse(void* array, const Extent& extent) = 0;
+  /// For aligned memory whose size is a multiple of 8.
+  virtual std::uint64_t checksum(std::span<const std::byte> memory) = 0;
+  virtual void poison(const Comparison& comparison) = 0;
+  virtual Mismatches compare(const Comparison& comparison) = 0;
+
+  virtual void run(const Launch& launch) = 0;
+  /// False after an error that no later call survives, such as an illegal access.
+  virtual bool is_usable() = 0;
+};
+
+Backend& host_backend();
+/// Makes `device` the current one. A process uses one device only.
+Backend& device_backend(int device);
+
+/// Memory that only grows, since allocating gigabytes takes longer than most cases.
+class Buffer {
+ public:
+  /// Growing loses the contents.
+  void reserve(Backend& backend, std::size_t bytes) {
+    if (bytes <= capacity_) return;
+    *this = {};
+    memory_ = backend.allocate(bytes);
+    capacity_ = bytes;
+  }
+
+  [[nodiscard]] std::byte* data() const { return memory_.get(); }
+  [[nodiscard]] std::size_t capacity() const { return capacity_; }
+
+ private:
+  Memory memory_;
+  std::size_t capacity_ = 0;
+};
+
+}  // namespace stencils::harness

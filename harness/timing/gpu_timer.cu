@@ -1,0 +1,140 @@
+// Events around a call also measure how long the host takes to enqueue it. So a small kernel holds
+// the stream until the start event, the call and the stop event are all in the queue.
+
+#include <cuda/std/chrono>
+
+#include "harness/backend/cuda_handles.hpp"
+#include "harness/machine/nvml.hpp"
+#include "harness/timing/timer.hpp"
+#include "library/arithmetic.hpp"
+#include "library/device/launch.cuh"
+
+namespace stencils::harness {
+namespace {
+
+constexpr unsigned kBlockThreads = 256;
+// Enqueuing takes microseconds. A call that has not returned by now is waiting for the stream.
+constexpr int kHoldMilliseconds = 20;
+// One time-out may be the host's scheduler; this many in a row are the call's doing.
+constexpr int kHoldAttempts = 3;
+
+/// In host memory that the device can reach.
+struct Gate {
+  int open;
+  int timed_out;
+};
+
+__global__ void hold(volatile Gate* gate) {
+  using Clock = cuda::std::chrono::system_clock;
+  const auto deadline = Clock::now() + cuda::std::chrono::milliseconds(kHoldMilliseconds);
+  while (gate->open == 0) {
+    if (Clock::now() > deadline) {
+      gate->timed_out = 1;
+      return;
+    }
+  }
+}
+
+/// Fills the L2 with clean lines. Writing would leave dirty ones for the timed call to write back.
+__global__ void read_through_cache(uint4* zeros, std::size_t count) {
+  const std::size_t i = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
+  if (i >= count) return;
+  const uint4 value = zeros[i];
+  // Never true, but the compiler has to load the value to find that out.
+  if ((value.x | value.y | value.z | value.w) != 0) zeros[i] = {};
+}
+
+__global__ void copy_vectors(std::byte* __restrict__ to, const std::byte* __restrict__ from,
+                             std::size_t bytes) {
+  const std::size_t i = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
+  const std::size_t vectors = bytes / sizeof(uint4);
+  if (i < vectors) reinterpret_cast<uint4*>(to)[i] = reinterpret_cast<const uint4*>(from)[i];
+  const std::size_t tail = vectors * sizeof(uint4) + i;
+  if (tail < bytes) to[tail] = from[tail];
+}
+
+LaunchShape one_thread_a_vector(std::size_t bytes) {
+  return {static_cast<unsigned>(ceil_div(bytes, sizeof(uint4) * kBlockThreads)), kBlockThreads};
+}
+
+class GpuTimer final : public Timer {
+ public:
+  GpuTimer() {
+    void* memory = nullptr;
+    check(cudaHostAlloc(&memory, sizeof(Gate), cudaHostAllocMapped), "allocate the timer's gate");
+    gate_.reset(static_cast<Gate*>(memory));
+    check(cudaMalloc(&memory, flush_bytes_), "allocate memory to flush the cache with");
+    zeros_.reset(static_cast<uint4*>(memory));
+    check(cudaMemset(memory, 0, flush_bytes_), "fill memory");
+  }
+
+  double sample(const Timed& timed) override {
+    for (int attempt = 0; holds_ && attempt < kHoldAttempts; ++attempt) {
+      const double microseconds = time_once(timed);
+      if (gate()->timed_out == 0) return microseconds;
+    }
+    holds_ = false;
+    return time_once(timed);
+  }
+
+  std::string take_disturbance() override {
+    std::string causes = monitor_.disturbance();
+    if (!holds_) {
+      causes += causes.empty() ? "" : "; ";
+      causes += "the call waits for the stream, so its launch delay is in the time";
+    }
+    holds_ = true;
+    return causes;
+  }
+
+  std::vector<Launch> copies(std::byte* to, const std::byte* from, std::size_t bytes) override {
+    return {
+        [=](Stream stream) {
+          check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, stream), "copy memory");
+        },
+        [=](Stream stream) {
+          launch(copy_vectors, one_thread_a_vector(bytes), stream, to, from, bytes);
+        },
+    };
+  }
+
+ private:
+  [[nodiscard]] volatile Gate* gate() const { return gate_.get(); }
+
+  double time_once(const Timed& timed) {
+    cudaStream_t stream = stream_.get();
+    if (timed.cache == Cache::cold) {
+      launch(read_through_cache, one_thread_a_vector(flush_bytes_), stream, zeros_.get(),
+             flush_bytes_ / sizeof(uint4));
+    }
+    gate()->open = 0;
+    gate()->timed_out = 0;
+    if (holds_) launch(hold, {1, 1}, stream, gate());
+    check(cudaEventRecord(start_.get(), stream), "record an event");
+    timed.launch(stream);
+    check(cudaEventRecord(stop_.get(), stream), "record an event");
+    gate()->open = 1;
+    check(cudaStreamSynchronize(stream), "run the variant");
+    float milliseconds = 0;
+    check(cudaEventElapsedTime(&milliseconds, start_.get(), stop_.get()), "read the events");
+    return milliseconds * 1e3;
+  }
+
+  StreamHandle stream_ = make_stream();
+  EventHandle start_ = make_event();
+  EventHandle stop_ = make_event();
+  // Twice the L2's size, since its replacement is not strictly oldest first.
+  std::size_t flush_bytes_ = std::size_t{2} * device_attribute(cudaDevAttrL2CacheSize);
+  std::unique_ptr<uint4, decltype(&cudaFree)> zeros_{nullptr, cudaFree};
+  std::unique_ptr<Gate, decltype(&cudaFreeHost)> gate_{nullptr, cudaFreeHost};
+  GpuMonitor monitor_;
+  bool holds_ = true;
+};
+
+}  // namespace
+
+std::unique_ptr<Timer> make_gpu_timer() {
+  return std::make_unique<GpuTimer>();
+}
+
+}  // namespace stencils::harness
