@@ -10,7 +10,7 @@ namespace {
 template <class Value>
 void adopt(std::vector<Value>& chosen, const Value& value, const char* flag,
            const std::string& text) {
-  if (!chosen.empty() && chosen != std::vector{value}) {
+  if (!chosen.empty() && chosen != std::vector<Value>{value}) {
     throw InvalidArgument(
         fmt::format("{} differs from the --input file's, which is {}; leave it out", flag, text));
   }

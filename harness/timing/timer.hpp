@@ -12,7 +12,8 @@ namespace stencils::harness {
 
 /// The call to time, and the state of the caches that it should find.
 struct Timed {
-  Launch launch;
+  /// The very object that was verified: a copy would have a state of its own.
+  const Launch& launch;
   Cache cache = Cache::cold;
   /// All the memory that it works on.
   std::vector<std::span<std::byte>> memory;

@@ -58,8 +58,9 @@ double Station::probe(const Case& c, const Problem& problem) {
                      .block = c.block.value_or(BlockShape())};
   std::fill_n(buffers.inputs.begin(), problem.inputs, memory.get() + bytes);
   try {
-    const Timed timed = {strategy.prepare(buffers), Cache::warm, {}};
-    backend().run(timed.launch);
+    const Launch launch = strategy.prepare(buffers);
+    const Timed timed = {launch, Cache::warm, {}};
+    backend().run(launch);
     const double microseconds = std::min(timer_->sample(timed), timer_->sample(timed));
     timer_->take_disturbance();
     return microseconds / 1e6 / strategy.work.value_or(1);
