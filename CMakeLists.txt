@@ -13,6 +13,7 @@ option(STENCILS_INSTALL "Add the rules for cmake --install" ${PROJECT_IS_TOP_LEV
 option(STENCILS_WERROR "Treat compiler warnings as errors" OFF)
 if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  set(STENCILS_SETUP "${STENCILS_SETUP}" CACHE INTERNAL "What scripts/toolchain.sh configured")
 endif()
 
 include(cmake/Cuda.cmake)
