@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(reference_tests ${sources})
+stencils_target_defaults(reference_tests)
+target_link_libraries(reference_tests PRIVATE stencils_reference GTest::gtest_main)
+gtest_discover_tests(reference_tests TEST_PREFIX reference. DISCOVERY_MODE PRE_TEST)
