@@ -13,6 +13,7 @@
 namespace stencils {
 namespace {
 
+// Other block sizes and more vectors a thread gain nothing on Hopper, and cache hints lose.
 constexpr int kThreads = 256;
 // The vectors start on a cache line of the output, so that a warp writes whole lines.
 constexpr int kLineBytes = 128;

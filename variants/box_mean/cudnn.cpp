@@ -1,7 +1,7 @@
 // cuDNN's average pooling with a stride of 1. Padding that is left out of the count is the border
 // `valid`, and padding that counts is `zero`.
 //
-// A pixel costs (2r + 1)^2 loads, in kernels made for many small images with many channels.
+// A pixel costs (2r + 1)^2 loads, shared between 2r + 1 threads.
 // docs/peers.md has the evidence for the limits declared here.
 
 #include <cstdint>
@@ -34,10 +34,15 @@ Refusal refuses(const BoxMeanProblem& problem) {
   if (border != Border::valid && border != Border::zero) {
     return "cuDNN has only the borders valid and zero";
   }
-  if (problem.elements() > kMaxInt) return "cuDNN takes fewer than 2^31 elements";
   const Radius radius = pooling_radius(problem);
-  if ((2 * static_cast<double>(radius.x) + 1) * (2 * static_cast<double>(radius.y) + 1) > kMaxInt) {
+  const double columns = 2 * static_cast<double>(radius.x) + 1;
+  if (columns * (2 * static_cast<double>(radius.y) + 1) > kMaxInt) {
     return "cuDNN counts a window's pixels in 32 bits";
+  }
+  // It starts a thread for each column of each window, in blocks of up to 1024. Beyond this limit
+  // it reports success and leaves most of the output unwritten.
+  if (static_cast<double>(problem.elements()) * columns > kMaxInt - 1024) {
+    return "cuDNN's thread index overflows when elements times window width reach 2^31";
   }
   return {};
 }

@@ -12,11 +12,12 @@ namespace {
 
 template <class T, class Sum>
 __global__ void grid_stride(ImageView<const T> in, ImageView<T> out, Plain plain) {
-  const auto load = [&](int column, int row) { return in.row(row)[column]; };
   for (std::int64_t i = flat_thread(); i < in.width * in.height; i += flat_threads()) {
     const auto y = static_cast<int>(i / in.width);
     const auto x = static_cast<int>(i - y * in.width);
-    out.row(y)[x] = window_mean<T, Sum>(x, y, plain, load);
+    out.row(y)[x] = window_mean<T, Sum>(x, y, plain, [&](int row) {
+      return [centre = in.row(row) + x](int dx) { return centre[dx]; };
+    });
   }
 }
 

@@ -74,8 +74,14 @@ constexpr T mean_of(Sum sum, Count count, Rounding rounding) {
   return static_cast<T>(sum / static_cast<Sum>(count));
 }
 
-/// The plain case, which the simple kernels take: one channel, the border `valid`, and sides short
-/// enough that a coordinate plus a radius fits an `int`.
+/// Whether an element's place in a row, or a coordinate plus twice a side, fits an `int`.
+inline bool fits_int(const BoxMeanProblem& problem) {
+  constexpr std::int64_t kLongestSide = std::int64_t{1} << 29;
+  return problem.width <= kLongestSide / problem.channels && problem.height <= kLongestSide;
+}
+
+/// The plain case, which the simple kernels take: one channel, the border `valid`, and `int`
+/// coordinates.
 struct Plain {
   int width;
   int height;
@@ -86,10 +92,9 @@ struct Plain {
   static constexpr const char* kSupports = "border valid, 1 channel";
 
   static Refusal refuses(const BoxMeanProblem& problem) {
-    constexpr std::int64_t kLongestSide = std::int64_t{1} << 29;
     if (problem.options.border != Border::valid) return "it has only the border valid";
     if (problem.channels != 1) return "it takes only one channel";
-    if (std::max(problem.width, problem.height) > kLongestSide) {
+    if (!fits_int(problem)) {
       return "its 32-bit coordinates take sides of up to 2^29 pixels";
     }
     return {};
@@ -101,8 +106,10 @@ struct Plain {
             static_cast<int>(axis_down(problem).radius), problem.options.rounding};
   }
 
+  /// A negative coordinate is a huge unsigned one, so one comparison tests both ends.
   [[nodiscard]] constexpr bool holds(int x, int y) const {
-    return x >= 0 && x < width && y >= 0 && y < height;
+    return static_cast<unsigned>(x) < static_cast<unsigned>(width) &&
+           static_cast<unsigned>(y) < static_cast<unsigned>(height);
   }
 
   /// How many pixels of the image the window around (x, y) holds.

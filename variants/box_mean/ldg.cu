@@ -14,8 +14,9 @@ __global__ void ldg(int first_row, ImageView<const T> in, ImageView<T> out, Plai
   const int x = pixel_x();
   const int y = pixel_y(first_row);
   if (!plain.holds(x, y)) return;
-  out.row(y)[x] = window_mean<T, Sum>(
-      x, y, plain, [&](int column, int row) { return __ldg(in.row(row) + column); });
+  out.row(y)[x] = window_mean<T, Sum>(x, y, plain, [&](int row) {
+    return [centre = in.row(row) + x](int dx) { return __ldg(centre + dx); };
+  });
 }
 
 Launch prepare(const BoxMeanCall& call) {

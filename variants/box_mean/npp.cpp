@@ -110,11 +110,14 @@ int step_of(ImageView<T> image) {
   return static_cast<int>(bytes);
 }
 
+/// Where the pitch allows, NPP writes small pixels a word at a time. If a row then starts or stops
+/// inside a word, it reads past the row's end, and may leave the last pixel unwritten.
 template <class T>
 void require_whole_words(ImageView<T> out) {
   constexpr auto kPerWord = static_cast<std::int64_t>(4 / sizeof(T));
-  if (out.channels == 1 && out.pitch % kPerWord == 0 && out.width % kPerWord != 0) {
-    throw Unsupported("NPP reads past the end of an output row that stops inside a 4-byte word");
+  if (out.channels != 1 || out.pitch % kPerWord != 0) return;
+  if (out.width % kPerWord != 0 || reinterpret_cast<std::uintptr_t>(out.data) % 4 != 0) {
+    throw Unsupported("NPP mishandles output rows that start or stop inside a 4-byte word");
   }
 }
 

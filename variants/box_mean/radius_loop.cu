@@ -4,6 +4,8 @@
 // A pixel costs (2r + 1)^2 loads. Nearly all of them hit L1, so the limit is the rate at which
 // loads and their bounds tests issue, not memory. It is never the fastest.
 
+#include <type_traits>
+
 #include "variants/box_mean/images.hpp"
 #include "variants/grids.cuh"
 
@@ -14,66 +16,66 @@ template <class T, class Sum>
 __global__ void radius_loop(int first_row, ImageView<const T> in, ImageView<T> out, Plain plain) {
   const int x = pixel_x();
   const int y = pixel_y(first_row);
-  if (x >= plain.width || y >= plain.height) return;
+  if (!plain.holds(x, y)) return;
 
   Sum sum = 0;
   CountFor<Sum> count = 0;
-  for (int row = y - plain.radius_y; row <= y + plain.radius_y; ++row) {
-    if (row < 0 || row >= plain.height) continue;
-    for (int column = x - plain.radius_x; column <= x + plain.radius_x; ++column) {
-      if (column < 0 || column >= plain.width) continue;
-      sum += in.row(row)[column];
-      ++count;
+  for (int dy = -plain.radius_y; dy <= plain.radius_y; ++dy) {
+    const T* const centre = in.row(y + dy) + x;
+    for (int dx = -plain.radius_x; dx <= plain.radius_x; ++dx) {
+      if (plain.holds(x + dx, y + dy)) {
+        sum += centre[dx];
+        ++count;
+      }
     }
   }
   out.row(y)[x] = mean_of<T>(sum, count, plain.rounding);
 }
 
 // The other borders and several channels have a kernel of their own, so that they cost the plain
-// case nothing.
+// case nothing. Its `Index` is `int` unless a side is enormous or a radius exceeds it.
 
 /// The sum of `value(i)` over the pixels `i` that one side of the window around `centre` holds.
-template <class Sum, class Value>
-__device__ Sum sum_along(const Axis& axis, std::int64_t centre, Value value) {
-  const auto sum_from_to = [&](std::int64_t first, std::int64_t last) {
-    Sum sum = 0;
-    if (first >= 0 && last < axis.size) {
-      for (std::int64_t i = first; i <= last; ++i) sum += value(i);
-    } else {
+template <class Sum, class Index, class Value>
+__device__ Sum sum_along(const Axis& axis, Index centre, Value value) {
+  constexpr bool kNear = std::is_same_v<Index, int>;
+  const auto size = static_cast<Index>(axis.size);
+  const auto radius = static_cast<Index>(axis.radius);
+  Sum sum = 0;
+  if (centre >= radius && centre + radius < size) {
+    for (Index i = centre - radius; i <= centre + radius; ++i) sum += value(i);
+  } else {
 #pragma unroll 1
-      for (std::int64_t i = first; i <= last; ++i) {
-        const std::int64_t source = source_index(i, axis.size, axis.border);
-        if (source != kNoSource) sum += value(source);
-      }
+    for (Index i = centre - radius; i <= centre + radius; ++i) {
+      const Index source =
+          kNear ? near_source_index(i, size, axis.border) : source_index(i, size, axis.border);
+      if (source != kNoSource) sum += value(source);
     }
-    return sum;
-  };
-  const Sum sum = sum_from_to(centre - axis.radius, centre + axis.radius);
-  if (axis.repeats == 0) return sum;
-  // Under `replicate` the repeated part is the first pixel and the last.
-  const std::int64_t period = border_period(axis.size, axis.border);
+  }
+  if (kNear || axis.repeats == 0) return sum;
+
+  // What repeats is one period of the border, or under `replicate` the first pixel and the last.
+  const Index period = border_period(size, axis.border);
   Sum repeated = 0;
 #pragma unroll 1
-  for (std::int64_t i = 0; i < (period == 0 ? 2 : period); ++i) {
-    repeated +=
-        value(period == 0 ? i * (axis.size - 1) : near_source_index(i, axis.size, axis.border));
+  for (Index i = 0; i < (period == 0 ? 2 : period); ++i) {
+    repeated += value(period == 0 ? i * (size - 1) : near_source_index(i, size, axis.border));
   }
   return sum + repeated * static_cast<Sum>(axis.repeats);
 }
 
-template <class T, class Sum>
+template <class T, class Sum, class Index>
 __global__ void __launch_bounds__(1024)
-    radius_loop_any(std::int64_t first_row, ImageView<const T> in, ImageView<T> out, Axis across,
+    radius_loop_any(Index first_row, ImageView<const T> in, ImageView<T> out, Axis across,
                     Axis down, Rounding rounding) {
-  const auto x = pixel_x<std::int64_t>();
-  const auto y = pixel_y(first_row);
+  const auto x = pixel_x<Index>();
+  const Index y = pixel_y(first_row);
   if (x >= in.width || y >= in.height) return;
 
   for (int channel = 0; channel < in.channels; ++channel) {
-    const Sum sum = sum_along<Sum>(down, y, [&](std::int64_t row) {
+    const Sum sum = sum_along<Sum>(down, y, [&](Index row) {
       const T* const pixels = in.row(row) + channel;
-      return sum_along<Sum>(across, x,
-                            [&](std::int64_t column) { return pixels[column * in.channels]; });
+      return sum_along<Sum>(across, x, [&](Index column) { return pixels[column * in.channels]; });
     });
     out.row(y)[x * in.channels + channel] =
         mean_of<T>(sum, across.count(x) * down.count(y), rounding);
@@ -87,8 +89,14 @@ Launch prepare(const BoxMeanCall& call) {
     if (!Plain::refuses(problem)) {
       return grid.bind(radius_loop<T, Sum>, in, out, Plain::of(problem));
     }
-    return grid.bind(radius_loop_any<T, Sum>, in, out, axis_across(problem), axis_down(problem),
-                     problem.options.rounding);
+    const Axis across = axis_across(problem);
+    const Axis down = axis_down(problem);
+    const auto bind = [&](auto kernel) {
+      return grid.bind(kernel, in, out, across, down, problem.options.rounding);
+    };
+    return fits_int(problem) && across.is_near() && down.is_near()
+               ? bind(radius_loop_any<T, Sum, int>)
+               : bind(radius_loop_any<T, Sum, std::int64_t>);
   });
 }
 

@@ -1,8 +1,8 @@
 // A block copies its tile and a halo of one radius into shared memory, with zeros for what lies
 // outside the image. Then each thread sums its window from there, with no bounds tests.
 //
-// A pixel still costs (2r + 1)^2 loads, but cheaper ones. The copy and the barrier eat that gain at
-// radius 1; at larger radii it is the best of the kernels that visit the whole window.
+// A pixel still costs (2r + 1)^2 loads, but cheaper ones. The copy and the barrier eat that gain
+// below radius 4; from there on it is the best of the kernels that visit the whole window.
 
 #include <string>
 

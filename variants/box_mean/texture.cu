@@ -19,8 +19,9 @@ __global__ void through_texture(int first_row, cudaTextureObject_t in, ImageView
   const int x = pixel_x();
   const int y = pixel_y(first_row);
   if (!plain.holds(x, y)) return;
-  out.row(y)[x] = window_mean<T, Sum>(x, y, plain, [&](int column, int row) {
-    return tex2D<T>(in, static_cast<float>(column), static_cast<float>(row));
+  out.row(y)[x] = window_mean<T, Sum>(x, y, plain, [&](int row) {
+    return
+        [=](int dx) { return tex2D<T>(in, static_cast<float>(x + dx), static_cast<float>(row)); };
   });
 }
 

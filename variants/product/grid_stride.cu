@@ -2,7 +2,7 @@
 // device, and each thread strides over the run.
 //
 // An element costs one 4-byte access an array. It is the simplest kernel that takes every shape,
-// and within a few percent of the best on large arrays.
+// but it has too few bytes in flight to fill the fastest memory.
 
 #include "variants/grids.cuh"
 #include "variants/product/arrays.hpp"

@@ -44,7 +44,7 @@ const Registration<ProductCall> registration({
     .summary = "thrust::transform",
     .supports = "everything",
     .peer = true,
-    .shared_memory = true,
+    .shared_memory = THRUST_VERSION >= 300100,  // later versions may call on cub::DeviceTransform
     .prepare = prepare,
 });
 
