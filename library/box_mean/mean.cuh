@@ -19,10 +19,10 @@ inline constexpr bool kIsFloat = std::is_floating_point_v<T>;
 template <class T>
 using NarrowSum = std::conditional_t<kIsFloat<T>, float, std::uint32_t>;
 
-/// Whether the sum of `count` integer pixels, with its rounding term, stays below 2^31.
+/// Whether the sum of `count` integer pixels, with its rounding term, stays below 2^30.
 template <class T>
 constexpr bool fits_narrow_sum(std::int64_t count) {
-  return count < (std::int64_t{1} << 31 >> 8 * sizeof(T));
+  return count < (std::int64_t{1} << 31) / (2 * std::numeric_limits<T>::max() + 1);
 }
 
 /// What to add to an integer sum so that truncation rounds as asked.
@@ -33,29 +33,34 @@ constexpr Count rounding_term(Count count, Rounding rounding) {
 
 /// Exact division by one count, as a multiplication and a shift.
 ///
-/// With 2^s <= count < 2^(s+1), the multiplier m = floor((2^(32+s) - 1) / count) falls short of
-/// 2^(32+s) / count by e / count, where 1 <= e <= count. So (n + 1) m / 2^(32+s) lies below
-/// (n + 1) / count, and by at most 1 / count as long as n < 2^31: its floor is that of n / count.
+/// With 2^s <= count / 2 < 2^(s+1), the multiplier m = floor((2^(32+s) - 1) / count) is below 2^31
+/// and falls short of 2^(32+s) / count by e / count, where 1 <= e <= count. So (n + 1) m / 2^(32+s)
+/// lies below (n + 1) / count, and by at most 1 / count as long as n < 2^30: its floor is that of
+/// n / count. The count must be at least 2.
 class Divider {
  public:
   constexpr Divider() = default;
 
   constexpr Divider(std::uint32_t count, Rounding rounding)
       : bias_(rounding_term(count, rounding) + 1) {
-    while (count >> shift_ > 1) ++shift_;
-    multiplier_ = static_cast<std::uint32_t>(((std::uint64_t{1} << (32 + shift_)) - 1) / count);
+    while (count >> shift_ > 3) ++shift_;
+    multiplier_ = static_cast<int>(((std::uint64_t{1} << (32 + shift_)) - 1) / count);
   }
 
   /// What a sum must start from. Running sums carry it along at no cost.
   [[nodiscard]] constexpr std::uint32_t bias() const { return bias_; }
 
-  [[nodiscard]] __device__ std::uint32_t divide(std::uint32_t biased_sum) const {
-    return __umulhi(biased_sum, multiplier_) >> shift_;
+  /// Shifted right by `shift()`, this is the quotient of the biased sum `base + change`.
+  [[nodiscard]] __device__ __forceinline__ std::uint32_t scale(int base, int change) const {
+    return static_cast<std::uint32_t>(
+        multiply_add(change, multiplier_, std::int64_t{base} * multiplier_) >> 32);
   }
+
+  [[nodiscard]] constexpr std::uint32_t shift() const { return shift_; }
 
  private:
   std::uint32_t bias_ = 0;
-  std::uint32_t multiplier_ = 0;
+  int multiplier_ = 0;
   std::uint32_t shift_ = 0;
 };
 

@@ -55,4 +55,12 @@ class NearAxis {
   int after_;
 };
 
+/// The same mapping for the elements of a row of interleaved channels.
+template <int kChannels>
+constexpr int source_element(const NearAxis& x, int element) {
+  const int pixel = (element < 0 ? element - kChannels + 1 : element) / kChannels;
+  const int source = x.source_if_reached(pixel);
+  return source < 0 ? kNoSource : element + (source - pixel) * kChannels;
+}
+
 }  // namespace stencils

@@ -51,11 +51,11 @@ __device__ __forceinline__ void long_window_sums(Sum (&leaving)[kChunk], Sum mid
                                                  const Sum (&entering)[kChunk]) {
 #pragma unroll
   for (int i = kChunk - 2; i >= 0; --i) leaving[i] += leaving[i + 1];
-  Sum prefix = kEmptySum<Sum>;
+  Sum prefix = middle;
 #pragma unroll
   for (int i = 0; i < kChunk; ++i) {
     prefix += entering[i];
-    leaving[i] = leaving[i] + middle + prefix;
+    leaving[i] += prefix;
   }
 }
 

@@ -12,6 +12,9 @@ namespace stencils {
 using Word = std::uint32_t;
 
 inline constexpr int kWordBytes = sizeof(Word);
+/// The widest access of one thread.
+inline constexpr int kVectorBytes = 16;
+inline constexpr int kVectorWords = kVectorBytes / kWordBytes;
 
 template <class T>
 inline constexpr int kPerWord = kWordBytes / static_cast<int>(sizeof(T));
@@ -52,9 +55,42 @@ __device__ __forceinline__ void add_pixels(std::uint32_t* sums, Word first, Seco
   }
 }
 
+/// `shifted` is `words` from byte `offset` on, which is less than a vector.
+template <class T, int kCount, int kAvailable>
+__device__ __forceinline__ void shift_bytes(Word (&words)[kAvailable], int offset,
+                                            Word (&shifted)[kCount]) {
+  constexpr int kNeeded = kPerWord<T> == 1 ? kCount : kCount + 1;
+  static_assert(kAvailable >= kNeeded + 3);
+#pragma unroll
+  for (int i = 0; i < kNeeded + 1; ++i) words[i] = (offset & 8) != 0 ? words[i + 2] : words[i];
+#pragma unroll
+  for (int i = 0; i < kNeeded; ++i) words[i] = (offset & 4) != 0 ? words[i + 1] : words[i];
+#pragma unroll
+  for (int i = 0; i < kCount; ++i) {
+    if constexpr (kPerWord<T> == 1) {
+      shifted[i] = words[i];
+    } else {
+      shifted[i] = __funnelshift_r(words[i], words[i + 1], 8 * offset);
+    }
+  }
+}
+
 /// How many bytes `pointer` lies past a multiple of `alignment`, a power of two.
 __device__ __forceinline__ int misalignment(const void* pointer, int alignment) {
   return static_cast<int>(reinterpret_cast<std::uintptr_t>(pointer) & (alignment - 1));
+}
+
+/// The aligned word in which `pointer` lies.
+__device__ __forceinline__ const Word* word_holding(const void* pointer) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  return reinterpret_cast<const Word*>(reinterpret_cast<std::uintptr_t>(pointer) &
+                                       ~std::uintptr_t{kWordBytes - 1});
+}
+
+/// How many elements lie between `pointer` and the next aligned vector.
+template <class T>
+__device__ __forceinline__ int elements_before_vector(const T* pointer) {
+  return (-misalignment(pointer, kVectorBytes) & (kVectorBytes - 1)) / int{sizeof(T)};
 }
 
 /// The `To` that starts `bytes` after `pointer`.
@@ -68,6 +104,23 @@ __device__ __forceinline__ To* at_byte(void* pointer, std::int64_t bytes) {
   return reinterpret_cast<To*>(static_cast<char*>(pointer) + bytes);
 }
 
+/// Whether `row_after` can step by so many bytes.
+constexpr bool is_short_step(std::int64_t bytes) {
+  return bytes == static_cast<int>(bytes);
+}
+
+/// The address `rows` steps after `first`, in one instruction.
+template <class T>
+__device__ __forceinline__ T* row_after(T* first, int rows, int step_bytes) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  T* const row =
+      reinterpret_cast<T*>(multiply_add(step_bytes, rows, reinterpret_cast<std::int64_t>(first)));
+#ifdef __CUDA_ARCH__
+  __builtin_assume(__isGlobal(row));
+#endif
+  return row;
+}
+
 /// Returns `row` and moves it on by `pitch_bytes`, in the two instructions of one addition. Left
 /// to itself, the compiler multiplies out each row's address.
 template <class T>
@@ -75,6 +128,9 @@ __device__ __forceinline__ T* take_row(T*& row, std::int64_t pitch_bytes) {
   T* const taken = row;
   row = reinterpret_cast<T*>(  // NOLINT(performance-no-int-to-ptr)
       unhoistable(reinterpret_cast<std::uintptr_t>(row) + pitch_bytes));
+#ifdef __CUDA_ARCH__
+  __builtin_assume(__isGlobal(taken));
+#endif
   return taken;
 }
 

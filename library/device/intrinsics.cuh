@@ -33,6 +33,36 @@ __device__ __forceinline__ std::uint32_t dot_halves(std::uint32_t values, std::u
   return sum;
 }
 
+/// `a * b + c` in one instruction. Spelt as `mad.wide`, or in C++, it is split into three.
+__device__ __forceinline__ std::int64_t multiply_add(int a, int b, std::int64_t c) {
+#ifdef __CUDA_ARCH__
+  asm("{ .reg .b32 low, high; mov.b64 {low, high}, %0; mad.lo.cc.s32 low, %1, %2, low;"
+      "  madc.hi.s32 high, %1, %2, high; mov.b64 %0, {low, high}; }"
+      : "+l"(c)
+      : "r"(a), "r"(b));
+  return c;
+#else
+  return std::int64_t{a} * b + c;
+#endif
+}
+
+/// `sum` plus the `value` of the lane `distance` below, if there is one. The whole warp calls it.
+template <class Sum>
+__device__ __forceinline__ Sum add_from_below(Sum sum, Sum value, int distance) {
+#ifdef __CUDA_ARCH__
+  if constexpr (sizeof(Sum) == 4) {
+    // The shuffle itself tells whether the lane exists, which saves a comparison and a selection.
+    asm volatile(
+        "{ .reg .pred p; .reg .b32 v; shfl.sync.up.b32 v|p, %1, %2, 0, -1; @p add.u32 %0, %0, v; }"
+        : "+r"(sum)
+        : "r"(value), "r"(distance));
+    return sum;
+  }
+#endif
+  const Sum below = __shfl_up_sync(~0U, value, distance);
+  return static_cast<int>(threadIdx.x % 32) >= distance ? sum + below : sum;
+}
+
 /// `1 / value` to one unit in the last place, in one instruction, for a `value` from 1 to 2^100.
 __device__ __forceinline__ float reciprocal(float value) {
 #ifdef __CUDA_ARCH__
@@ -78,19 +108,6 @@ __device__ __forceinline__ T unhoistable(T value) {
   }
 #endif
   return value;
-}
-
-/// Starts to fetch the whole 16-byte units of a range into L2. Does nothing before sm_90.
-__device__ __forceinline__ void prefetch_to_l2([[maybe_unused]] const void* begin,
-                                               [[maybe_unused]] int bytes) {
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
-  const auto address = reinterpret_cast<std::uintptr_t>(begin);
-  const int skipped = static_cast<int>(-address & 15);
-  const int whole = (bytes - skipped) & ~15;
-  if (whole > 0) {
-    asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(address + skipped), "r"(whole));
-  }
-#endif
 }
 
 }  // namespace stencils

@@ -65,7 +65,7 @@ __device__ __forceinline__ Patch cap_patch(const Arguments<T>& a, unsigned warp)
 template <class Shape, class T>
 __device__ __forceinline__ bool is_inside(const Arguments<T>& a, const T* row, int element) {
   if constexpr (Shape::kAligned) return false;
-  const int shifted = element - store_shift(row);
+  const int shifted = element - elements_before_vector(row);
   return shifted >= a.first_vector * Shape::kElements &&
          shifted < (a.end_vector - 1) * Shape::kElements;
 }

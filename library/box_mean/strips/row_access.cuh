@@ -26,26 +26,6 @@ __device__ __forceinline__ void load_words(const void* address, Word* words) {
   }
 }
 
-/// `shifted` is `words` from byte `offset` on, which is less than a vector.
-template <class T, int kCount, int kAvailable>
-__device__ __forceinline__ void shift_bytes(Word (&words)[kAvailable], int offset,
-                                            Word (&shifted)[kCount]) {
-  constexpr int kNeeded = kPerWord<T> == 1 ? kCount : kCount + 1;
-  static_assert(kAvailable >= kNeeded + 3);
-#pragma unroll
-  for (int i = 0; i < kNeeded + 1; ++i) words[i] = (offset & 8) != 0 ? words[i + 2] : words[i];
-#pragma unroll
-  for (int i = 0; i < kNeeded; ++i) words[i] = (offset & 4) != 0 ? words[i + 1] : words[i];
-#pragma unroll
-  for (int i = 0; i < kCount; ++i) {
-    if constexpr (kPerWord<T> == 1) {
-      shifted[i] = words[i];
-    } else {
-      shifted[i] = __funnelshift_r(words[i], words[i + 1], 8 * offset);
-    }
-  }
-}
-
 /// A thread's vector of one row with the halo on both sides, which its neighbours load too: L1
 /// serves the overlap. Loading and reading are apart, so that many loads can be in flight.
 template <class Shape>
@@ -92,12 +72,6 @@ class LoadedRow {
   int offset_ = 0;
 };
 
-/// How many elements of an output row lie before its first aligned vector.
-template <class T>
-__device__ __forceinline__ int store_shift(const T* row) {
-  return (-misalignment(row, kVectorBytes) & (kVectorBytes - 1)) / static_cast<int>(sizeof(T));
-}
-
 /// Writes the aligned vector that starts within the thread's own. The whole warp must call it.
 template <class Shape, class T>
 __device__ __forceinline__ void store_vector(T* vector, Word (&words)[kVectorWords], bool stores) {
@@ -108,7 +82,7 @@ __device__ __forceinline__ void store_vector(T* vector, Word (&words)[kVectorWor
       both[i] = words[i];
       both[kVectorWords + i] = __shfl_down_sync(kAllLanes, words[i], 1);
     }
-    const int shift = store_shift(vector);
+    const int shift = elements_before_vector(vector);
     shift_bytes<T>(both, shift * static_cast<int>(sizeof(T)), words);
     vector += shift;
   }

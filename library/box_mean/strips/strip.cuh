@@ -12,9 +12,6 @@
 
 namespace stencils::strips {
 
-/// A thread owns one vector of each row in its strip.
-inline constexpr int kVectorBytes = 16;
-inline constexpr int kVectorWords = kVectorBytes / kWordBytes;
 /// The halo that the kernels are built for, in elements to either side.
 inline constexpr int kLargestReach = 8;
 

@@ -2,11 +2,12 @@
 
 #include <cuda_runtime.h>
 
-#include <algorithm>
+#include <type_traits>
 
 #include "library/box_mean/mean.cuh"
 #include "library/box_mean/near_axis.hpp"
 #include "library/box_mean/sweep/plan.hpp"
+#include "library/box_mean/sweep/tile_layout.hpp"
 #include "library/box_mean/words.cuh"
 #include "library/device/launch.cuh"
 #include "stencils/image_view.hpp"
@@ -16,9 +17,25 @@ namespace stencils::sweep {
 template <class T>
 inline constexpr int kRows = kGeometry<T>.rows;
 template <class T>
-inline constexpr int kRun = kGeometry<T>.run();
+inline constexpr int kCell = kGeometry<T>.cell;
 template <class T>
-inline constexpr int kWordStride = kGeometry<T>.word_stride();
+inline constexpr int kRun = kGeometry<T>.run;
+
+/// A thread's elements of one row.
+template <class T>
+using Cell = std::conditional_t<kIsFloat<T>, float, uint2>;
+
+/// What the sums along the rows of an integer tile need.
+struct IntegerRowPlan {
+  /// Whether sums need 64 bits. If not, `divider` is for the full window.
+  bool wide_sums;
+  Divider divider;
+  int row_bytes;
+  /// The output element, before the region's, at which the window is still left of the tile.
+  int start;
+  RunSource entering;
+  RunSource leaving;
+};
 
 template <class T>
 struct Arguments {
@@ -26,21 +43,18 @@ struct Arguments {
   ImageView<T> out;
   NearAxis x;
   NearAxis y;
-  int lag_x;
   int lag_y;
+  Border border;
   Rounding rounding;
-  /// Whether all rows start at a whole word.
+  /// Whether all rows of the input start at a whole cell, and those of the output at a vector.
   bool in_aligned;
   bool out_aligned;
-  /// Whether integer sums need 64 bits. If not, `divider` is for the full window.
-  bool wide_sums;
-  Divider divider;
   Plan plan;
+  IntegerRowPlan integer;
 };
 
 /// The part of the image that a block makes. Rows are counted along the sweep, as offsets.
 struct Region {
-  int first_x;
   int first_element;
   int elements;
   int start_row;
@@ -55,30 +69,14 @@ template <class T>
 __device__ __forceinline__ Region find_region(const Arguments<T>& a) {
   const Plan& plan = a.plan;
   const int band = static_cast<int>(blockIdx.x / plan.strips);
-  const int first_x = static_cast<int>(blockIdx.x % plan.strips) * plan.runs * kRun<T>;
-  const int width = min(plan.runs * kRun<T>, a.x.size - first_x);
+  const int first = static_cast<int>(blockIdx.x % plan.strips) * plan.strip_elements;
+  const int elements = min(plan.strip_elements, a.x.size * a.in.channels - first);
   const int top = band * plan.band_rows;
   const int rows = min(a.y.size - top, plan.band_rows);
   // Neighbouring bands run in opposite directions, to reach the rows they share together.
   const bool upward = plan.alternate != 0 && band % 2 == 0;
-  return {first_x,
-          first_x * a.in.channels,
-          width * a.in.channels,
-          upward ? top + rows - 1 : top,
-          upward ? -1 : 1,
-          rows};
+  return {first, elements, upward ? top + rows - 1 : top, upward ? -1 : 1, rows};
 }
-
-/// A step's column sums in shared memory. `at(element)[i]` is the sum for the step's row `i`.
-template <class T>
-struct Tile {
-  NarrowSum<T>* sums;
-  int plane;
-
-  [[nodiscard]] __device__ __forceinline__ NarrowSum<T>* at(unsigned element) const {
-    return sums + element % kPerWord<T> * plane + element / kPerWord<T> * kWordStride<T>;
-  }
-};
 
 template <class Sum>
 __device__ __forceinline__ Sum* shared_at(int word) {
@@ -86,8 +84,7 @@ __device__ __forceinline__ Sum* shared_at(int word) {
 }
 
 /// Adds `count` values that lie `stride` apart.
-template <class Total, class Sum>
-__device__ __forceinline__ Total add_strided(Total total, const Sum* values, int count,
+__device__ __forceinline__ float add_strided(float total, const float* values, int count,
                                              int stride) {
 #pragma unroll 4
   for (int i = 0; i < count; ++i, values += stride) total += *values;

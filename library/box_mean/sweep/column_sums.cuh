@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "library/box_mean/sweep/block.cuh"
+#include "library/box_mean/sweep/tile_layout.hpp"
 #include "library/box_mean/window_sums.cuh"
 
 namespace stencils::sweep {
@@ -14,28 +15,50 @@ namespace stencils::sweep {
 template <class T>
 class ColumnSums {
  public:
-  __device__ __forceinline__ explicit ColumnSums(const Arguments<T>& /*a*/) {}
-
-  /// Takes in rows that come before the first output.
-  __device__ __forceinline__ void warm_up(const Word (&entering)[kRows<T>]) {
-#pragma unroll
-    for (int i = 0; i < kRows<T>; i += 2)
-      add_pixels<T>(sums_, entering[i], Second::add, entering[i + 1]);
+  __device__ __forceinline__ explicit ColumnSums(const Arguments<T>& a)
+      : row_bytes_(a.integer.row_bytes) {
+    const IntegerTile tile(kRun<T>, static_cast<int>(blockDim.x));
+    own_ = shared_at<uint4>(0) + tile.quad(static_cast<int>(threadIdx.x) * kQuads);
+    plane_stride_ = tile.plane_stride();
+#pragma unroll 1
+    for (int i = static_cast<int>(threadIdx.x); i < kRows<T> * tile.planes * tile.padding();
+         i += static_cast<int>(blockDim.x)) {
+      shared_at<uint4>(0)[i / tile.padding() * tile.plane_stride() + i % tile.padding()] = {};
+    }
   }
 
-  __device__ __forceinline__ void step(const Word (&entering)[kRows<T>],
-                                       const Word (&leaving)[kRows<T>], const Tile<T>& tile) {
-    std::uint32_t* const own = tile.sums + threadIdx.x * kWordStride<T>;
+  /// Takes in rows that come before the first output.
+  __device__ __forceinline__ void warm_up(const uint2 (&entering)[kRows<T>]) {
+#pragma unroll
+    for (int i = 0; i < kRows<T>; i += 2) add(entering[i], Second::add, entering[i + 1]);
+  }
+
+  __device__ __forceinline__ void step(const uint2 (&entering)[kRows<T>],
+                                       const uint2 (&leaving)[kRows<T>]) {
 #pragma unroll
     for (int i = 0; i < kRows<T>; ++i) {
-      add_pixels<T>(sums_, entering[i], Second::subtract, leaving[i]);
+      add(entering[i], Second::subtract, leaving[i]);
 #pragma unroll
-      for (int k = 0; k < kPerWord<T>; ++k) own[k * tile.plane + i] = sums_[k];
+      for (int q = 0; q < kQuads; ++q) {
+        const std::uint32_t* const sums = sums_ + 4 * q;
+        *at_byte<uint4>(own_ + q * plane_stride_, i * row_bytes_) = {sums[0], sums[1], sums[2],
+                                                                     sums[3]};
+      }
     }
   }
 
  private:
-  std::uint32_t sums_[kPerWord<T>] = {};
+  static constexpr int kQuads = kCell<T> / 4;
+
+  __device__ __forceinline__ void add(uint2 first, Second operation, uint2 second) {
+    add_pixels<T>(sums_, first.x, operation, second.x);
+    add_pixels<T>(sums_ + kPerWord<T>, first.y, operation, second.y);
+  }
+
+  std::uint32_t sums_[kCell<T>] = {};
+  uint4* own_;
+  int plane_stride_;
+  int row_bytes_;
 };
 
 /// Floats: the rows between the leaving and the entering chunk are some whole chunks, whose totals
@@ -52,12 +75,12 @@ class ColumnSums<float> {
         queue_(shared_at<float>(a.plan.shared.queue) + threadIdx.x) {}
 
   /// The first `completing_` rows end the open chunk, and the others start the next.
-  __device__ __forceinline__ void warm_up(const Word (&entering)[kChunk]) {
+  __device__ __forceinline__ void warm_up(const float (&entering)[kChunk]) {
     float completed = kEmptySum<float>;
     float started = kEmptySum<float>;
 #pragma unroll
     for (int i = 0; i < kChunk; i += 2) {
-      const float pair = __uint_as_float(entering[i]) + __uint_as_float(entering[i + 1]);
+      const float pair = entering[i] + entering[i + 1];
       if (i < completing_) {
         completed += pair;
       } else {
@@ -69,19 +92,15 @@ class ColumnSums<float> {
     open_ = started;
   }
 
-  __device__ __forceinline__ void step(const Word (&entering)[kChunk],
-                                       const Word (&leaving)[kChunk], const Tile<float>& tile) {
+  __device__ __forceinline__ void step(const float (&entering)[kChunk],
+                                       const float (&leaving)[kChunk]) {
     const float middle = add_strided(open_, queue_, queue_length_, static_cast<int>(blockDim.x));
     warm_up(entering);
     float sums[kChunk];
-    float values[kChunk];
 #pragma unroll
-    for (int i = 0; i < kChunk; ++i) {
-      sums[i] = __uint_as_float(leaving[i]);
-      values[i] = __uint_as_float(entering[i]);
-    }
-    chunk_window_sums(sums, middle, values, radius_);
-    float* const own = tile.at(threadIdx.x);
+    for (int i = 0; i < kChunk; ++i) sums[i] = leaving[i];
+    chunk_window_sums(sums, middle, entering, radius_);
+    float* const own = shared_at<float>(0) + threadIdx.x * kFloatColumnStride;
 #pragma unroll
     for (int i = 0; i < kChunk; ++i) own[i] = sums[i];
   }

@@ -1,159 +1,154 @@
-// Global memory to registers. Borders, channels and alignment end here: the sums see only words.
+// Global memory to registers. Borders and alignment end here: the sums see only cells.
 #pragma once
 
 #include <cuda_runtime.h>
 
-#include <algorithm>
 #include <cstdint>
 
 #include "library/box_mean/sweep/block.cuh"
 
 namespace stencils::sweep {
 
-/// Reads a thread's word from the rows of a step.
-template <class T>
+/// Reads a thread's cell from the rows of a step.
+///
+/// An integer cell is read as whole words, and at a row's end takes in some bytes from between the
+/// image's rows, which `TileBorder` replaces. No read leaves the span from the first pixel to the
+/// last.
+template <class T, int kChannels>
 class Loader {
+  using Rows = Cell<T>[kRows<T>];
+
  public:
   __device__ __forceinline__ Loader(const Arguments<T>& a, const Region& region)
-      : a_(a), region_(region) {
-    const int channels = a.in.channels;
-    const int first =
-        region.first_element - a.plan.lead + static_cast<int>(threadIdx.x) * kPerWord<T>;
-    const int needed_end = region.first_element + region.elements + a.x.radius * channels;
-#pragma unroll
-    for (int k = 0; k < kPerWord<T>; ++k) {
-      // Counted from far enough to the left that the division sees no negative number.
-      const int shifted = first + k + a.plan.lead * channels;
-      const int x = a.x.source_if_reached(shifted / channels - a.plan.lead);
-      sources_[k] = x < 0 || first >= needed_end ? kNoSource : x * channels + shifted % channels;
-      reads_ |= sources_[k] >= 0;
+      : a_(a),
+        region_(region),
+        first_(region.first_element - a.plan.lead + static_cast<int>(threadIdx.x) * kCell<T>),
+        step_(static_cast<int>(region.direction * a.in.pitch * int{sizeof(T)})) {
+    const int row_elements = a.x.size * kChannels;
+    const int reach = a.x.radius * kChannels;
+    const bool needed = first_ < region.first_element + region.elements + reach;
+    if constexpr (kIsFloat<T>) {
+      source_ = needed ? source_element<kChannels>(a.x, first_) : kNoSource;
+    } else {
+      const bool wraps = a.border == Border::wrap;
+      source_ = first_ + (!wraps                   ? 0
+                          : first_ < 0             ? row_elements
+                          : first_ >= row_elements ? -row_elements
+                                                   : 0);
+      // Rows of a few bytes are too short to take the excess of a read.
+      gathers_ = (wraps && (source_ < 0 || source_ + kCell<T> > row_elements)) ||
+                 row_elements < 2 * kCell<T>;
+      if (gathers_ && wraps) source_ = 0;
+      if (!needed || source_ < 0 || source_ >= row_elements) source_ = kNoSource;
+      aligned_ = !__any_sync(kAllLanes, source_ >= 0 && (!a.in_aligned || source_ % kCell<T> != 0));
+      const int excess = aligned_ ? 0 : kPerWord<T>;
+      overreads_ = source_ < excess || source_ + kCell<T> + excess > row_elements;
     }
-    if constexpr (kPerWord<T> > 1) {
-      // A shifted word comes from two aligned ones, which must both lie within the row.
-      const int margin = a.in_aligned ? 0 : kPerWord<T>;
-      const bool whole = first >= margin && first + kPerWord<T> + margin <= a.x.size * channels;
-      gathers_ = __any_sync(kAllLanes, reads_ && !whole) != 0;
-    }
+    origin_ = a.in.row(region.start_row) + max(source_, 0);
+
+    const int margin = overreads_ ? 1 : 0;
+    const int behind = region.direction > 0 ? region.start_row : a.y.size - 1 - region.start_row;
+    first_plain_ = -min(behind - margin, a.y.radius);
+    const int end_plain = a.y.size - margin - behind - kRows<T> + 1;
+    const bool plain = source_ >= 0 && !gathers_ && is_short_step(a.in.pitch * int{sizeof(T)});
+    plain_count_ = plain ? max(end_plain - first_plain_, 0) : 0;
   }
 
   /// Rows that no window of the region holds are zero, or anything at all past the last.
-  __device__ __forceinline__ void load(int offset, Word (&words)[kRows<T>]) const {
-    const int first = region_.row(offset);
-    const int last = region_.row(offset + kRows<T> - 1);
-    const bool inside =
-        offset >= -a_.y.radius && min(first, last) >= 0 && max(first, last) < a_.y.size;
-    if (inside && reads_ && !gathers_) {
-      const T* word = a_.in.row(first) + sources_[0];
-      const std::int64_t step = region_.direction * a_.in.pitch * int{sizeof(T)};
-      if (is_aligned()) {
+  __device__ __forceinline__ void load(int offset, Rows& cells) const {
+    if (static_cast<unsigned>(offset - first_plain_) < plain_count_) {
+      const int step = unhoistable(step_);
+      const T* const first = row_after(origin_, offset, step);
+      if (aligned_) {
 #pragma unroll
-        for (Word& loaded : words) loaded = aligned_word(take_row(word, step));
+        for (int i = 0; i < kRows<T>; ++i) cells[i] = aligned_cell(row_after(first, i, step));
       } else {
 #pragma unroll
-        for (Word& loaded : words) loaded = shifted_word(take_row(word, step));
+        for (int i = 0; i < kRows<T>; ++i) cells[i] = shifted_cell(row_after(first, i, step));
       }
       return;
     }
-    int rows[kRows<T>];
 #pragma unroll
-    for (int i = 0; i < kRows<T>; ++i) rows[i] = reads_ ? source_row(offset + i) : kNoSource;
-    if (kPerWord<T> == 1 || (is_aligned() && !gathers_)) {
-#pragma unroll
-      for (int i = 0; i < kRows<T>; ++i) {
-        words[i] = rows[i] >= 0 ? aligned_word(a_.in.row(rows[i]) + sources_[0]) : 0;
-      }
-    } else {
-#pragma unroll
-      for (int i = 0; i < kRows<T>; ++i) words[i] = gather(rows[i]);
-    }
-  }
-
-  /// Asks L2 for the rows of a later step, a row a thread.
-  __device__ __forceinline__ void prefetch(int offset) const {
-    if (threadIdx.x >= kRows<T>) return;
-    const int row = source_row(offset + static_cast<int>(threadIdx.x));
-    const int begin = max(region_.first_element - a_.plan.lead, 0);
-    const int end =
-        min(region_.first_element + region_.elements + a_.plan.lead, a_.x.size * a_.in.channels);
-    if (row >= 0) prefetch_to_l2(a_.in.row(row) + begin, (end - begin) * int{sizeof(T)});
+    for (Cell<T>& cell : cells) cell = {};
+    if (source_ >= 0) load_through_border(offset, cells);
   }
 
  private:
-  [[nodiscard]] __device__ __forceinline__ bool is_aligned() const {
-    return kPerWord<T> == 1 || a_.in_aligned;
-  }
-
-  [[nodiscard]] __device__ __forceinline__ int source_row(int offset) const {
-    const int row = a_.y.source(region_.row(offset));
-    const bool needed = static_cast<unsigned>(offset + a_.y.radius) <
-                        static_cast<unsigned>(region_.rows + 2 * a_.y.radius);
-    return needed ? row : kNoSource;
-  }
-
-  [[nodiscard]] __device__ __forceinline__ Word gather(int row) const {
-    Word values[kPerWord<T>] = {};
-    if constexpr (kPerWord<T> > 1) {
-      const T* const pixels = a_.in.row(max(row, 0));
+  __device__ __forceinline__ void load_through_border(int offset, Rows& cells) const {
+    int rows[kRows<T>];
 #pragma unroll
-      for (int k = 0; k < kPerWord<T>; ++k) {
-        const T* const pixel = pixels + static_cast<unsigned>(max(sources_[k], 0));
-        values[k] = (row | sources_[k]) >= 0 ? __ldg(pixel) : 0;
+    for (int i = 0; i < kRows<T>; ++i) {
+      const bool needed = static_cast<unsigned>(offset + i + a_.y.radius) <
+                          static_cast<unsigned>(region_.rows + 2 * a_.y.radius);
+      const int row = a_.y.source(region_.row(offset + i));
+      rows[i] = needed ? row : kNoSource;
+    }
+    if (gathers_ || overreads_) {
+      gather(rows, cells);
+    } else if (aligned_) {
+#pragma unroll
+      for (int i = 0; i < kRows<T>; ++i) {
+        if (rows[i] >= 0) cells[i] = aligned_cell(a_.in.row(rows[i]) + source_);
+      }
+    } else {
+#pragma unroll
+      for (int i = 0; i < kRows<T>; ++i) {
+        if (rows[i] >= 0) cells[i] = shifted_cell(a_.in.row(rows[i]) + source_);
       }
     }
-    return pack<T>(values);
   }
 
-  [[nodiscard]] static __device__ __forceinline__ Word aligned_word(const T* first) {
-    return __ldg(reinterpret_cast<const Word*>(first));
+  /// An element at a time, for the few cells that cannot be read whole.
+  __device__ __forceinline__ void gather([[maybe_unused]] const int (&rows)[kRows<T>],
+                                         [[maybe_unused]] Rows& cells) const {
+    if constexpr (!kIsFloat<T>) {
+      constexpr int kBits = 8 * sizeof(T);
+#pragma unroll 1
+      for (int k = 0; k < kCell<T>; ++k) {
+        const int source = source_element<kChannels>(a_.x, first_ + k);
+#pragma unroll
+        for (int i = 0; i < kRows<T>; ++i) {
+          const Word value = (rows[i] | source) >= 0 ? __ldg(a_.in.row(rows[i]) + source) : 0;
+          cells[i] = {__funnelshift_r(cells[i].x, cells[i].y, kBits),
+                      __funnelshift_r(cells[i].y, value, kBits)};
+        }
+      }
+    }
   }
 
-  [[nodiscard]] static __device__ __forceinline__ Word shifted_word(const T* first) {
-    const int offset = misalignment(first, kWordBytes);
-    const Word* const aligned = at_byte<Word>(first, -offset);
-    return __funnelshift_r(__ldg(aligned), __ldg(aligned + 1), 8 * offset);
+  static __device__ __forceinline__ Cell<T> aligned_cell(const T* first) {
+    return __ldg(reinterpret_cast<const Cell<T>*>(first));
+  }
+
+  static __device__ __forceinline__ Cell<T> shifted_cell(const T* first) {
+    if constexpr (kIsFloat<T>) {
+      return aligned_cell(first);
+    } else {
+      const int shift = 8 * misalignment(first, kWordBytes);
+      const Word* const words = word_holding(first);
+      const Word middle = __ldg(words + 1);
+      return {__funnelshift_r(__ldg(words), middle, shift),
+              __funnelshift_r(middle, __ldg(words + 2), shift)};
+    }
   }
 
   const Arguments<T>& a_;
   const Region& region_;
-  int sources_[kPerWord<T>];
-  bool reads_ = false;
+  /// The cell's first element, and the image's element that stands there, if any.
+  int first_;
+  int source_;
+  /// Whether the cell is not one piece of a row.
   bool gathers_ = false;
-};
-
-/// The rows of the window, kept in shared memory so that each is read from the image once. A
-/// thread's part is its own, so no barrier guards it. The lag must be at least one step.
-template <class T>
-class Ring {
- public:
-  __device__ __forceinline__ explicit Ring(const Arguments<T>& a)
-      : size_(round_up(a.lag_y, kRows<T>)),
-        spare_(size_ - a.lag_y),
-        slots_(shared_at<Word>(a.plan.shared.ring) + threadIdx.x * (size_ + 1)) {}
-
-  /// The rows that leave as the next ones enter. They start `spare_` slots after those that the
-  /// next will overwrite, and so run on into the following step's slots.
-  __device__ __forceinline__ void read(Word (&leaving)[kRows<T>]) const {
-    const Word* const here = slots_ + next_ + spare_;
-    const Word* const beyond = slots_ + following() + spare_ - kRows<T>;
-#pragma unroll
-    for (int i = 0; i < kRows<T>; ++i) leaving[i] = (i + spare_ < kRows<T> ? here : beyond)[i];
-  }
-
-  __device__ __forceinline__ void push(const Word (&entering)[kRows<T>]) {
-#pragma unroll
-    for (int i = 0; i < kRows<T>; ++i) slots_[next_ + i] = entering[i];
-    next_ = following();
-  }
-
- private:
-  [[nodiscard]] __device__ __forceinline__ int following() const {
-    return next_ + kRows<T> == size_ ? 0 : next_ + kRows<T>;
-  }
-
-  int size_;
-  int spare_;
-  Word* slots_;
-  int next_ = 0;
+  /// Whether reading it whole takes bytes from outside its row.
+  bool overreads_ = false;
+  /// Whether all the warp's cells are aligned.
+  bool aligned_ = true;
+  /// The cell at offset 0, and the bytes to the next.
+  const T* origin_;
+  int step_;
+  /// The offsets of the steps that need no border.
+  int first_plain_;
+  unsigned plain_count_;
 };
 
 }  // namespace stencils::sweep

@@ -3,26 +3,29 @@
 #include <algorithm>
 #include <limits>
 
+#include "library/arithmetic.hpp"
+#include "library/box_mean/sweep/tile_layout.hpp"
+
 namespace stencils::sweep {
 namespace {
 
 constexpr int kWarpSize = 32;
 constexpr int kWordBytes = 4;
-// The store of a row's unaligned ends needs this many threads.
-constexpr int kMinThreads = 64;
+// Strips of whole sectors: a sector that two blocks write has to be read from memory first.
+constexpr int kSectorBytes = 32;
 
 SharedLayout lay_out(const Task& task, int threads, bool keeps_rows) {
   const Geometry& g = task.geometry;
-  const int lag = g.lag_y(static_cast<int>(task.y.radius));
+  const int lag = g.lag(static_cast<int>(task.y.radius));
   SharedLayout shared{};
-  // The padding takes reads past the last word, and puts the planes in different banks.
-  shared.plane = (threads + (g.is_float ? 0 : g.rows)) * g.word_stride();
-  shared.totals = g.per_word * shared.plane;
-  shared.heads = shared.totals + threads;
-  // Float means are as large as the sums, and take their place.
-  shared.means = g.is_float ? 0 : shared.heads + threads;
-  shared.queue = g.is_float ? shared.heads + threads : shared.means + shared.plane;
-  shared.ring = shared.queue + (g.is_float ? (lag / g.rows - 1) * threads : 0);
+  if (g.is_float) {
+    shared.totals = threads * kFloatColumnStride;
+    shared.heads = shared.totals + threads;
+    shared.queue = shared.heads + threads;
+    shared.ring = shared.queue + (lag / g.rows - 1) * threads;
+  } else {
+    shared.ring = IntegerTile(g.run, threads).words(g.rows);
+  }
   shared.end = shared.ring + (keeps_rows ? (round_up(lag, g.rows) + 1) * threads : 0);
   return shared;
 }
@@ -31,22 +34,22 @@ SharedLayout lay_out(const Task& task, int threads, bool keeps_rows) {
 
 std::optional<Plan> plan_strips(const Task& task, int threads, bool keeps_rows) {
   const Geometry& g = task.geometry;
+  if (keeps_rows && !g.is_float) return std::nullopt;
   const int radius = static_cast<int>(task.x.radius);
-  const int lead = round_up((g.lag_x(radius) - radius) * task.channels, g.per_word);
-  const int halo = lead + radius * task.channels;
-  const int run_elements = g.run() * task.channels;
-  const int most_runs = (threads * g.per_word - halo) / run_elements;
-  if (most_runs < 1) return std::nullopt;
-  if (keeps_rows && g.lag_y(static_cast<int>(task.y.radius)) < g.rows) return std::nullopt;
-
-  const int all_runs = ceil_div(static_cast<int>(task.x.size), g.run());
+  const int reach = radius * task.channels;
   Plan plan{};
   plan.keeps_rows = keeps_rows;
-  plan.lead = lead;
-  plan.strips = ceil_div(all_runs, most_runs);
-  plan.runs = ceil_div(all_runs, plan.strips);
-  plan.threads = std::max(
-      kMinThreads, round_up(ceil_div(plan.runs * run_elements + halo, g.per_word), kWarpSize));
+  // An unaligned integer row is stored with the help of the run before the first.
+  plan.lead = g.is_float ? g.lag(radius) * task.channels - reach : round_up(reach, g.cell) + g.run;
+  const int halo = g.is_float ? plan.lead + reach : round_up(plan.lead + reach, g.run);
+  const int unit = g.is_float ? g.run * task.channels : kSectorBytes / g.element_bytes;
+  const int most_units = (threads * g.cell - halo) / unit;
+  if (most_units < 1) return std::nullopt;
+
+  const int all_units = ceil_div(static_cast<int>(task.x.size) * task.channels, unit);
+  plan.strips = ceil_div(all_units, most_units);
+  plan.strip_elements = ceil_div(all_units, plan.strips) * unit;
+  plan.threads = round_up(ceil_div(plan.strip_elements + halo, g.cell), kWarpSize);
   plan.shared = lay_out(task, plan.threads, keeps_rows);
   return plan;
 }

@@ -1,40 +1,35 @@
 #pragma once
 
 #include <algorithm>
-#include <cstdint>
 #include <optional>
 
-#include "library/arithmetic.hpp"
 #include "library/box_mean/axis.hpp"
 
 namespace stencils::sweep {
 
-/// The sizes that follow from the pixel type. A thread owns one 32-bit word of each row.
+/// The sizes that follow from the pixel type.
 struct Geometry {
-  int per_word;
-  /// Rows in one step. Floats take more, because their chunks save work only when they are long.
-  int rows;
   bool is_float;
+  int element_bytes;
+  /// Down the columns, a thread owns this many elements: one float, or 8 bytes of integers.
+  int cell;
+  /// Rows in one step. Floats take more, because chunks save work only when they are long.
+  int rows;
+  /// Along the rows, a thread makes this many outputs at once: a chunk of one channel for floats,
+  /// and 16 bytes for integers.
+  int run;
 
-  /// The pixels of one row that a thread sums across: as many as it summed down.
-  [[nodiscard]] constexpr int run() const { return rows * per_word; }
-
-  /// A word's rows lie side by side in shared memory; one more puts its neighbour in other banks.
-  [[nodiscard]] constexpr int word_stride() const { return rows + 1; }
-
-  /// How far the leaving pixel lies behind the entering one. Floats need a whole chunk between
-  /// them; integers subtract a row one step after its last window.
-  [[nodiscard]] constexpr int lag_x(int radius) const {
-    return is_float ? std::max(2 * radius, run()) : 2 * radius;
-  }
-  [[nodiscard]] constexpr int lag_y(int radius) const {
+  /// How far the leaving row lies behind the entering one. Floats need a whole chunk between
+  /// them; integers subtract a row just after its last window.
+  [[nodiscard]] constexpr int lag(int radius) const {
     return is_float ? std::max(2 * radius, rows) : 2 * radius + 1;
   }
 };
 
 template <class T>
-inline constexpr Geometry kGeometry = {4 / static_cast<int>(sizeof(T)), sizeof(T) == 4 ? 16 : 8,
-                                       sizeof(T) == 4};
+inline constexpr Geometry kGeometry =
+    sizeof(T) == 4 ? Geometry{true, 4, 1, 16, 16}
+                   : Geometry{false, sizeof(T), 8 / sizeof(T), 8, 16 / sizeof(T)};
 
 /// What a plan depends on.
 struct Task {
@@ -52,13 +47,10 @@ struct Device {
   int l2_bytes;
 };
 
-/// Where the arrays of a block lie in shared memory, in words.
+/// Where the arrays of a block lie in shared memory, in words. The tile of column sums is first.
 struct SharedLayout {
-  /// Column sums have a plane for each element of a word.
-  int plane;
   int totals;
   int heads;
-  int means;
   int queue;
   int ring;
   int end;
@@ -69,15 +61,13 @@ struct Plan {
   int threads;
   /// Whether the window's rows stay in shared memory. If not, they are read again as they leave.
   bool keeps_rows;
-  /// Runs of output in a strip, for each channel.
-  int runs;
+  int strip_elements;
   int strips;
   int band_rows;
   int bands;
-  /// Elements that a block loads before its first output: the halo, rounded up to a word.
+  /// Elements that a block loads before its first output.
   int lead;
   SharedLayout shared;
-  int prefetch_steps = 2;
   int alternate = 1;
 };
 

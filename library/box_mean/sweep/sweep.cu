@@ -1,5 +1,6 @@
 #include "library/box_mean/sweep/sweep.hpp"
 
+#include <array>
 #include <cstdint>
 #include <limits>
 
@@ -37,9 +38,9 @@ bool is_in_range(const Job<T>& job) {
   } else if constexpr (sizeof(T) == 1) {
     return fits_narrow_sum<T>(count_x * count_y);
   } else {
-    // Whole windows may be summed in 64 bits, but the total of a run has 32.
+    // Whole windows may be summed in 64 bits, but the change along a run has 32.
     return count_y * kRun<T> * std::numeric_limits<T>::max() <=
-           std::numeric_limits<std::uint32_t>::max();
+           std::numeric_limits<std::int32_t>::max();
   }
 }
 
@@ -51,10 +52,13 @@ std::optional<Plan> plan_for(const Job<T>& job) {
 
 template <class T>
 void run(const Job<T>& job, const Plan& plan, Stream stream) {
-  const bool interleaved = job.in.channels > 1;
-  const auto keeping = interleaved ? sweep_strips<T, true, true> : sweep_strips<T, true, false>;
-  const auto rereading = interleaved ? sweep_strips<T, false, true> : sweep_strips<T, false, false>;
-  launch_sweep(plan.keeps_rows ? keeping : rereading, job, plan, stream);
+  const auto pick = [&]<int kChannels>() {
+    return plan.keeps_rows ? sweep_strips<T, kIsFloat<T>, kChannels>
+                           : sweep_strips<T, false, kChannels>;
+  };
+  const std::array kernels = {pick.template operator()<1>(), pick.template operator()<2>(),
+                              pick.template operator()<3>(), pick.template operator()<4>()};
+  launch_sweep(kernels[job.in.channels - 1], job, plan, stream);
 }
 
 template bool is_in_range(const Job<std::uint8_t>&);

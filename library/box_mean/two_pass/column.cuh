@@ -7,6 +7,7 @@
 
 #include "library/box_mean/axis.hpp"
 #include "library/box_mean/mean.cuh"
+#include "library/box_mean/words.cuh"
 #include "library/device/launch.cuh"
 
 namespace stencils::two_pass {
@@ -17,6 +18,15 @@ inline constexpr int kChunk = kWarpSize;
 /// A sum over many chunks. In double, its error does not grow with the radius.
 template <class Sum>
 using LongSum = std::conditional_t<kIsFloat<Sum>, double, Sum>;
+
+/// Adds in four chains, which shortens both the latency and the error.
+template <class Sum>
+__device__ __forceinline__ Sum chunk_total(const Sum (&values)[kChunk]) {
+  Sum chains[4] = {values[0], values[1], values[2], values[3]};
+#pragma unroll
+  for (int i = 4; i < kChunk; ++i) chains[i % 4] += values[i];
+  return (chains[0] + chains[1]) + (chains[2] + chains[3]);
+}
 
 /// One thread's column of an array, with its border. A whole warp makes each call, with the same
 /// positions, so that the loads coalesce.
@@ -30,10 +40,20 @@ struct Column {
   /// Loads `count` values from `first` on, and fills the rest of the chunk with zeros.
   template <class Sum>
   __device__ __forceinline__ void load(std::int64_t first, int count, Sum (&values)[kChunk]) const {
-    if (first >= 0 && first + kChunk <= size) {
-      const T* value = top + first * stride;
+    const std::int64_t step = stride * int{sizeof(T)};
+    if (first >= 0 && first + kChunk <= size && is_short_step(step)) {
+      const T* const start = top + first * stride;
+      const int short_step = unhoistable(static_cast<int>(step));
+      if (count == kChunk) {
 #pragma unroll
-      for (int i = 0; i < kChunk; ++i, value += stride) values[i] = i < count ? __ldg(value) : T{0};
+        for (int i = 0; i < kChunk; ++i) values[i] = __ldg(row_after(start, i, short_step));
+      } else {
+#pragma unroll
+        for (int i = 0; i < kChunk; ++i) {
+          const T* const address = row_after(start, i, short_step);
+          values[i] = i < count ? __ldg(address) : T{0};
+        }
+      }
       return;
     }
     // Each lane works out the border for one position.
@@ -55,9 +75,7 @@ struct Column {
     for (; count > 0; first += kChunk, count -= kChunk) {
       Sum values[kChunk];
       load(first, count < kChunk ? static_cast<int>(count) : kChunk, values);
-#pragma unroll
-      for (int i = kChunk - 1; i > 0; --i) values[(i - 1) / 2] += values[i];  // a tree
-      total += values[0];
+      total += chunk_total(values);
     }
     return total;
   }

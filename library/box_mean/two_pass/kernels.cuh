@@ -49,10 +49,16 @@ struct Source {
   Sum* totals;
   /// 0 where windows are so short that a table does not pay.
   std::int64_t total_rows;
+  /// Chunks that a warp makes: 2 where the middle is so long that sharing it pays, else 1.
+  int group;
 
   /// Where the leaving chunk of the first windows starts.
   [[nodiscard]] constexpr std::int64_t origin() const {
     return axis.radius - chunk_lag(axis.radius, kChunk);
+  }
+
+  [[nodiscard]] constexpr std::int64_t groups() const {
+    return ceil_div(axis.size, group * kChunk);
   }
 
   [[nodiscard]] constexpr Column<In> column(int plane, std::int64_t index) const {
@@ -128,7 +134,7 @@ __device__ __forceinline__ LongSum<Sum> sum_from_chunk(const Source<In, Sum>& so
              .template sum<Sum>(source.origin() + (chunk + whole) * kChunk, count - whole * kChunk);
 }
 
-/// What all the windows of a chunk have in common: the middle, and the border's repeats.
+/// What all the windows of a group have in common: the middle, and the border's repeats.
 template <class In, class Sum>
 __device__ __forceinline__ Sum common_sum(const Source<In, Sum>& source, int plane,
                                           std::int64_t index, std::int64_t chunk) {
@@ -142,8 +148,9 @@ __device__ __forceinline__ Sum common_sum(const Source<In, Sum>& source, int pla
   // A loop, so that the code of the long sum stands once: first a period, then the middle.
 #pragma unroll 1
   for (int part = axis.repeats != 0 ? 0 : 1; part < 2; ++part) {
-    sum += sum_from_chunk(source, plane, index, part == 0 ? 0 : chunk + 1,
-                          part == 0 ? period : chunk_lag(axis.radius, kChunk) - kChunk);
+    sum +=
+        sum_from_chunk(source, plane, index, part == 0 ? 0 : chunk + source.group,
+                       part == 0 ? period : chunk_lag(axis.radius, kChunk) - source.group * kChunk);
     if (part == 0) sum *= static_cast<LongSum<Sum>>(axis.repeats);
   }
   return static_cast<Sum>(sum);
@@ -168,25 +175,12 @@ __device__ __forceinline__ void transpose_in_warp(Sum (&values)[kWarpSize]) {
 
 /// Floats are divided by each direction's count in its own pass; integers once, in the last.
 template <class In, class Sum, class Out>
-__global__ void __launch_bounds__(kWarpSize* kWarpsPerBlock, sizeof(Sum) == 4 ? TP_BLOCKS : 1)
-    sum_and_transpose(Source<In, Sum> source, Target<Out> target) {
+__device__ __forceinline__ void store_transposed(const Source<In, Sum>& source,
+                                                 const Target<Out>& target, const Tile& tile,
+                                                 std::int64_t first, Sum (&sums)[kChunk]) {
   const Axis& axis = source.axis;
-  const Tile tile = find_tile(source.columns, ceil_div(axis.size, kChunk), source.planes);
-  const std::int64_t first = tile.chunk * kChunk;
-  if (first >= axis.size) return;
   const std::int64_t index = std::min(tile.first_column + threadIdx.x, source.columns - 1);
-
-  const Sum common = common_sum(source, tile.plane, index, tile.chunk);
-  const Column<In> column = source.column(tile.plane, index);
-  Sum sums[kChunk];
-  Sum entering[kChunk];
-  column.load(source.origin() + first, kChunk, sums);
-  column.load(first + axis.radius, kChunk, entering);
-  chunk_window_sums(sums, kEmptySum<Sum>, entering, axis.radius);
-#pragma unroll
-  for (Sum& sum : sums) sum += common;
   transpose_in_warp(sums);
-
   const std::int64_t position = std::min(first + threadIdx.x, axis.size - 1);
   const auto count = static_cast<Sum>(axis.count(position));
   const int columns_left =
@@ -196,7 +190,7 @@ __global__ void __launch_bounds__(kWarpSize* kWarpsPerBlock, sizeof(Sum) == 4 ? 
   Out* out = target.data + tile.first_column * target.column_stride + position * source.planes +
              tile.plane;
 #pragma unroll
-  for (int i = 0; i < kWarpSize; ++i, out += target.column_stride) {
+  for (int i = 0; i < kWarpSize; ++i) {
     if constexpr (kIsFloat<Sum>) {
       sums[i] *= reciprocal(count);
     } else if constexpr (!std::is_same_v<Out, Sum>) {
@@ -204,7 +198,47 @@ __global__ void __launch_bounds__(kWarpSize* kWarpsPerBlock, sizeof(Sum) == 4 ? 
           __shfl_sync(kAllLanes, static_cast<Sum>(target.other_axis.count(index)), i);
       sums[i] = integer_mean(sums[i], count * across, target.rounding);
     }
-    if (i < columns_left) *out = static_cast<Out>(sums[i]);
+    Out* const address = take_row(out, target.column_stride * int{sizeof(Out)});
+    if (i < columns_left) *address = static_cast<Out>(sums[i]);
+  }
+}
+
+template <class In, class Sum, class Out>
+__global__ void __launch_bounds__(kWarpSize* kWarpsPerBlock, sizeof(Sum) == 4 ? TP_BLOCKS : 1)
+    sum_and_transpose(Source<In, Sum> source, Target<Out> target) {
+  const Axis& axis = source.axis;
+  const Tile tile = find_tile(source.columns, source.groups(), source.planes);
+  const std::int64_t first_chunk = tile.chunk * source.group;
+  if (first_chunk * kChunk >= axis.size) return;
+  const std::int64_t index = std::min(tile.first_column + threadIdx.x, source.columns - 1);
+  const Column<In> column = source.column(tile.plane, index);
+
+  // The first of a pair of chunks has the second's leaving chunk in its middle, and the second
+  // has the first's entering chunk.
+  Sum own_part = 0;
+  if (source.group == 2) {
+    own_part = static_cast<Sum>(sum_from_chunk(source, tile.plane, index, first_chunk + 1, kChunk));
+  }
+  const Sum common = common_sum(source, tile.plane, index, first_chunk);
+
+#pragma unroll 1
+  for (int k = 0; k < source.group; ++k) {
+    const std::int64_t first = (first_chunk + k) * kChunk;
+    if (first >= axis.size) return;
+    Sum sums[kChunk];
+    Sum entering[kChunk];
+    column.load(source.origin() + first, kChunk, sums);
+    column.load(first + axis.radius, kChunk, entering);
+    const Sum middle = own_part + common;
+    if (k + 1 < source.group) own_part = chunk_total(entering);
+    if (2 * axis.radius >= kChunk) {
+      long_window_sums(sums, middle, entering);
+    } else {
+      short_window_sums(sums, static_cast<int>(axis.radius), entering);
+#pragma unroll
+      for (Sum& sum : sums) sum += middle;
+    }
+    store_transposed(source, target, tile, first, sums);
   }
 }
 

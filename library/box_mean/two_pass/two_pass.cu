@@ -8,19 +8,21 @@
 #include "library/device/launch.cuh"
 
 namespace stencils::two_pass {
+int g_direct = 384, g_group = 2;
 namespace {
 
-#ifndef TP_DIRECT
-#define TP_DIRECT 384
-#endif
 // A table costs one more read of the image; adding a middle this long from L1 costs as much.
-constexpr std::int64_t kLongestDirectSum = TP_DIRECT;
+#define kLongestDirectSum g_direct
 constexpr int kLineBytes = 128;
 
 std::int64_t total_rows(const Axis& axis) {
   const std::int64_t period = axis.repeats != 0 ? border_period(axis.size, axis.border) : 0;
   if (std::max(2 * axis.radius, period) <= kLongestDirectSum) return 0;
   return ceil_div(std::max(axis.size + 2 * axis.radius, period), kChunk);
+}
+
+int group_size(const Axis& axis) {
+  return axis.radius >= kChunk ? g_group : 1;
 }
 
 /// The scratch memory, in sums: the transposed image, then the table of either pass.
@@ -59,8 +61,7 @@ void run_pass(const Source<In, Sum>& source, const Target<Out>& target, Stream s
   if (source.total_rows != 0) {
     launch(total_chunks<In, Sum>, shape(source.total_rows), stream, source);
   }
-  launch(sum_and_transpose<In, Sum, Out>, shape(ceil_div(source.axis.size, kChunk)), stream, source,
-         target);
+  launch(sum_and_transpose<In, Sum, Out>, shape(source.groups()), stream, source, target);
 }
 
 template <class Sum, class T>
@@ -69,11 +70,11 @@ void run_passes(const Job<T>& job, Sum* transposed, Stream stream) {
   Sum* const table = transposed + layout.image;
   const int channels = job.in.channels;
   run_pass(Source<T, Sum>{job.in.data, job.in.row_elements(), job.in.pitch, 1, 0, job.y, table,
-                          total_rows(job.y)},
+                          total_rows(job.y), group_size(job.y)},
            Target<Sum>{transposed, layout.pitch, job.x, job.rounding}, stream);
   // Transposed, a pixel's channels are consecutive rows: each channel is a plane of its own.
   run_pass(Source<Sum, Sum>{transposed, job.in.height, layout.pitch * channels, channels,
-                            layout.pitch, job.x, table, total_rows(job.x)},
+                            layout.pitch, job.x, table, total_rows(job.x), group_size(job.x)},
            Target<T>{job.out.data, job.out.pitch, job.y, job.rounding}, stream);
 }
 
