@@ -27,8 +27,11 @@ function(stencils_use_peer name)
 
   message(STATUS "Found ${name}: ${libraries}")
   set_property(SOURCE ${peer_SOURCES} APPEND PROPERTY COMPILE_DEFINITIONS STENCILS_HAVE_${name})
-  set_property(SOURCE ${peer_SOURCES} APPEND PROPERTY INCLUDE_DIRECTORIES
-               ${STENCILS_${name}_INCLUDE_DIR})
+  # For these sources alone, as the folder may hold the headers of another toolkit too.
+  if(NOT STENCILS_${name}_INCLUDE_DIR IN_LIST CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES)
+    set_property(SOURCE ${peer_SOURCES} APPEND PROPERTY COMPILE_OPTIONS
+                 -isystem ${STENCILS_${name}_INCLUDE_DIR})
+  endif()
   target_link_libraries(stencils_variants PUBLIC ${libraries})
   # Unlike CMake's own run path, this one survives installation.
   list(GET libraries 0 library)

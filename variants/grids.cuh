@@ -37,7 +37,7 @@ Launch bind_kernel(void (*kernel)(Parameters...), LaunchShape shape, Arguments..
 
 /// The call that runs several in turn.
 template <class... Launches>
-Launch in_turn(Launches... launches) {
+Launch in_turn(const Launches&... launches) {
   return [=](Stream stream) { (launches(stream), ...); };
 }
 
