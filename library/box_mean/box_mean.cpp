@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <type_traits>
 
 #include "library/box_mean/job.hpp"
 #include "library/box_mean/strips/strips.hpp"
@@ -38,16 +39,29 @@ void run_two_pass(const Job<T>& job, const Scratch& scratch, Stream stream) {
   two_pass::run(job, static_cast<std::byte*>(memory), stream);
 }
 
+/// Whether the sweep beats the strips on a job that both take. Floats' strips are limited by L1 at
+/// their largest radii, but start sooner, which counts while the image is small.
+template <class T>
+bool prefers_sweep(const Job<T>& job) {
+  if (!std::is_floating_point_v<T>) return false;
+  const bool aligned = rows_are_aligned(job.in, 16) && rows_are_aligned(job.out, 16);
+  if (job.x.radius <= (aligned ? 6 : 4)) return false;
+  const std::int64_t bytes = job.in.row_elements() * job.in.height * std::int64_t{sizeof(T)};
+  return bytes > device_attribute(cudaDevAttrL2CacheSize) / 2;
+}
+
 template <class T>
 void run(ImageView<const T> in, ImageView<T> out, const BoxMeanOptions& options,
          const Scratch& scratch, Stream stream) {
   validate(in, out, options);
   if (is_empty(in)) return;
   const Job<T> job = make_job(in, out, options);
-  if (strips::takes(job)) {
-    strips::run(job, stream);
-  } else if (const auto plan = sweep::plan_for(job)) {
+  const bool small_window = strips::takes(job);
+  const auto plan = small_window && !prefers_sweep(job) ? std::nullopt : sweep::plan_for(job);
+  if (plan) {
     sweep::run(job, *plan, stream);
+  } else if (small_window) {
+    strips::run(job, stream);
   } else {
     run_two_pass(job, scratch, stream);
   }

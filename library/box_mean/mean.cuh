@@ -66,15 +66,27 @@ class Divider {
 
 /// Exact division by a small constant in one multiplication, which leaves the quotient at `kByte`.
 template <class T, std::uint32_t kCount>
-struct ConstantDivider {
-  static constexpr int kByte = sizeof(T) == 1 ? 3 : 0;
-  static constexpr std::uint64_t kOne = std::uint64_t{1} << (sizeof(T) == 1 ? 24 : 32);
-  static constexpr std::uint32_t kMultiplier = (kOne + kCount - 1) / kCount;
-  // Times the largest sum, the multiplier's excess must stay short of the next quotient.
-  static_assert((std::uint64_t{kMultiplier} * kCount - kOne) * (kCount << 8 * sizeof(T)) < kOne);
+class ConstantDivider {
+  static constexpr std::uint64_t multiplier(int bits) {
+    return ((std::uint64_t{1} << bits) + kCount - 1) / kCount;
+  }
+
+  /// Times the largest sum, the multiplier's excess must stay short of the next quotient.
+  static constexpr bool is_exact(int bits) {
+    const std::uint64_t one = std::uint64_t{1} << bits;
+    return (multiplier(bits) * kCount - one) * (kCount << 8 * sizeof(T)) < one;
+  }
+
+  /// The low half of a product is cheaper than the high one.
+  static constexpr bool kLowHalf = sizeof(T) == 1 && is_exact(24);
+  static constexpr auto kMultiplier = static_cast<std::uint32_t>(multiplier(kLowHalf ? 24 : 32));
+  static_assert(is_exact(32));
+
+ public:
+  static constexpr int kByte = kLowHalf ? 3 : 0;
 
   static __device__ __forceinline__ std::uint32_t divide(std::uint32_t sum) {
-    return sizeof(T) == 1 ? sum * kMultiplier : __umulhi(sum, kMultiplier);
+    return kLowHalf ? sum * kMultiplier : __umulhi(sum, kMultiplier);
   }
 };
 

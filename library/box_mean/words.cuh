@@ -55,22 +55,30 @@ __device__ __forceinline__ void add_pixels(std::uint32_t* sums, Word first, Seco
   }
 }
 
-/// `shifted` is `words` from byte `offset` on, which is less than a vector.
+/// `shifted` is `words` from byte `offset` on, which is less than a vector and the same for the
+/// whole warp.
 template <class T, int kCount, int kAvailable>
 __device__ __forceinline__ void shift_bytes(Word (&words)[kAvailable], int offset,
                                             Word (&shifted)[kCount]) {
-  constexpr int kNeeded = kPerWord<T> == 1 ? kCount : kCount + 1;
-  static_assert(kAvailable >= kNeeded + 3);
+  static_assert(kAvailable >= kCount + (kPerWord<T> == 1 ? 3 : 4));
+  if constexpr (kPerWord<T> == 1) {
 #pragma unroll
-  for (int i = 0; i < kNeeded + 1; ++i) words[i] = (offset & 8) != 0 ? words[i + 2] : words[i];
+    for (int i = 0; i <= kCount; ++i) words[i] = (offset & 8) != 0 ? words[i + 2] : words[i];
 #pragma unroll
-  for (int i = 0; i < kNeeded; ++i) words[i] = (offset & 4) != 0 ? words[i + 1] : words[i];
+    for (int i = 0; i < kCount; ++i) shifted[i] = (offset & 4) != 0 ? words[i + 1] : words[i];
+  } else {
+    // In a branch, the shift of the bytes moves the words as well.
+    const auto shift_from = [&](int first) {
 #pragma unroll
-  for (int i = 0; i < kCount; ++i) {
-    if constexpr (kPerWord<T> == 1) {
-      shifted[i] = words[i];
+      for (int i = 0; i < kCount; ++i) {
+        shifted[i] =
+            unhoistable(__funnelshift_r(words[first + i], words[first + i + 1], 8 * offset));
+      }
+    };
+    if ((offset & 8) != 0) {
+      (offset & 4) != 0 ? shift_from(3) : shift_from(2);
     } else {
-      shifted[i] = __funnelshift_r(words[i], words[i + 1], 8 * offset);
+      (offset & 4) != 0 ? shift_from(1) : shift_from(0);
     }
   }
 }

@@ -73,26 +73,16 @@ __device__ __forceinline__ float reciprocal(float value) {
 #endif
 }
 
-#ifndef STORE_HINT
-#define STORE_HINT ""
-#endif
 /// A store to global memory under a predicate. Written as a branch, it would drag the arithmetic
 /// of its value, and the loads for that, into the branch and so behind earlier stores.
 __device__ __forceinline__ void store_if(bool condition, uint4* address, uint4 value) {
 #ifdef __CUDA_ARCH__
-  asm volatile("{ .reg .pred p; setp.ne.b32 p, %0, 0; @p st.global" STORE_HINT
-               ".v4.b32 [%1], {%2, %3, %4, %5}; }" ::"r"(static_cast<int>(condition)),
-               "l"(address), "r"(value.x), "r"(value.y), "r"(value.z), "r"(value.w));
+  asm volatile(
+      "{ .reg .pred p; setp.ne.b32 p, %0, 0; @p st.global.v4.b32 [%1], {%2, %3, %4, %5}; }" ::"r"(
+          static_cast<int>(condition)),
+      "l"(address), "r"(value.x), "r"(value.y), "r"(value.z), "r"(value.w));
 #else
   if (condition) *address = value;
-#endif
-}
-
-__device__ __forceinline__ void store_word(std::uint32_t* address, std::uint32_t value) {
-#ifdef __CUDA_ARCH__
-  asm volatile("st.global" STORE_HINT ".b32 [%0], %1;" ::"l"(address), "r"(value));
-#else
-  *address = value;
 #endif
 }
 

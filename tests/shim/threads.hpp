@@ -24,7 +24,7 @@ inline dim3 gridDim;
 namespace shim {
 
 /// Runs `kernel` once for each thread of the grid, a block at a time, each thread as a fiber.
-void run_grid(dim3 grid, dim3 block, std::size_t shared_bytes, const std::function<void()>& kernel);
+void run_grid(dim3 grid, dim3 shape, std::size_t shared_bytes, const std::function<void()>& kernel);
 
 void wait_for_block();
 

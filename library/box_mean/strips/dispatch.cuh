@@ -1,8 +1,8 @@
-// Which strip kernels exist, and which one a job gets.
+// Picks a job's strip kernel, divides the image for it, and launches it.
 #pragma once
 
 #include <algorithm>
-#include <utility>
+#include <cstdint>
 
 #include "library/box_mean/strips/kernel.cuh"
 #include "library/box_mean/strips/strips.hpp"
@@ -10,13 +10,63 @@
 namespace stencils::strips {
 
 template <class Shape, class T>
-void run_shape(const Job<T>& job, Stream stream) {
-  if constexpr (kIsFloat<T>) {
-    constexpr int kRows = Shape::kRadius <= 2 ? 4 : 8;
-    launch_strips<Shape, kRows>(job, kRows, stream);
+Arguments<T> divide_image(const Job<T>& job) {
+  const int row_elements = static_cast<int>(job.in.row_elements());
+  const int first = Shape::kMargin;
+  const int end = row_elements / Shape::kElements - Shape::kMargin;
+  // Where an unaligned row's vectors start varies by up to one vector.
+  const int slack = Shape::kAligned ? 0 : 1;
+  const bool has_inside = end - first > 2 * slack;
+  const int batches =
+      std::max(static_cast<int>(job.in.height) - 2 * Shape::kRadius, 0) / Shape::kBatch;
+  return {
+      .in = job.in,
+      .out = job.out,
+      .x = NearAxis(job.x),
+      .y = NearAxis(job.y),
+      .rounding = job.rounding,
+      .first_vector = first,
+      .end_vector = has_inside ? end : 0,
+      .first_row = Shape::kRadius,
+      .end_row = Shape::kRadius + batches * Shape::kBatch,
+      .inside_warps = has_inside ? ceil_div(end - slack, Shape::kStoringLanes) : 0,
+      .rows_per_strip = Shape::kStripRows,
+      .left_end = has_inside ? (first + slack) * Shape::kElements : row_elements,
+      .right_begin = has_inside ? (end - slack) * Shape::kElements : row_elements,
+      .cap_rows = 0,
+  };
+}
+
+/// The rows of a strip, for an image whose inside has `rows` and takes `warps_across`.
+template <class Shape>
+int strip_rows(int rows, int warps_across) {
+  if constexpr (kIsFloat<typename Shape::Pixel>) {
+    return Shape::kStripRows;
   } else {
-    launch_strips<Shape, 4>(job, Shape::kRadius <= 2 ? 8 : 32, stream);
+    const auto warps = [&](int height) {
+      return std::int64_t{ceil_div(rows, height)} * warps_across;
+    };
+    const int resident = device_attribute(cudaDevAttrMultiProcessorCount) * kWarpsPerBlock *
+                         Shape::kBlocksPerMultiprocessor;
+    int height = Shape::kStripRows;
+    // A small image is done in one wave of warps, as short as it can be with the GPU kept full.
+    if (warps(height) > resident && warps(2 * height) <= resident) return 2 * height;
+    while (height > kShortestStrip && warps(height / 2) <= resident) height /= 2;
+    return height;
   }
+}
+
+template <class Shape, class T>
+void run_shape(const Job<T>& job, Stream stream) {
+  Arguments<T> a = divide_image<Shape>(job);
+  const int warps_across = a.inside_warps + side_warps<Shape>(a);
+  a.rows_per_strip = strip_rows<Shape>(a.end_row - a.first_row, warps_across);
+  a.cap_rows = round_up(ceil_div(cap_warps<Shape>(a), warps_across), kWarpsPerBlock);
+  const std::int64_t block_rows =
+      ceil_div(a.cap_rows + ceil_div(a.end_row - a.first_row, a.rows_per_strip), kWarpsPerBlock);
+  const std::int64_t layers = ceil_div(block_rows, kMaxGridYZ);
+  const dim3 grid(warps_across, ceil_div(block_rows, layers), layers);
+  launch(blur_strips<Shape>, {grid, dim3(kWarpSize, kWarpsPerBlock)}, stream, a);
 }
 
 /// Steps through the channels and the radii until they are the job's.
@@ -25,7 +75,7 @@ void dispatch(const Job<T>& job, Stream stream) {
   if (job.in.channels != kChannels) {
     if constexpr (kRadius == 1 && kChannels < kMaxChannels) dispatch<kChannels + 1>(job, stream);
   } else if (job.x.radius != kRadius) {
-    if constexpr (kRadius < largest_radius(kChannels))
+    if constexpr (kRadius < largest_radius<T>(kChannels))
       dispatch<kChannels, kRadius + 1>(job, stream);
   } else if (rows_are_aligned(job.in, kVectorBytes) && rows_are_aligned(job.out, kVectorBytes)) {
     run_shape<Shape<T, kRadius, kChannels, true>>(job, stream);

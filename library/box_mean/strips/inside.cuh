@@ -23,11 +23,12 @@ struct Strip {
 
 /// Floats: the sums along `kRows + 2 * radius` rows stay in registers, and then are summed down
 /// the columns. Nothing is subtracted.
-template <class Shape, int kRows>
+template <class Shape>
 __device__ __forceinline__ void blur_float_strip(Strip<float> strip) {
+  constexpr int kRows = Shape::kStripRows;
   constexpr int kRadius = Shape::kRadius;
   constexpr int kElements = Shape::kElements;
-  const float* row = at_byte<float>(strip.in, -kRadius * strip.in_step);
+  const auto* row = at_byte<float>(strip.in, -kRadius * strip.in_step);
   float row_sums[kElements][kRows + 2 * kRadius];
 #pragma unroll
   for (int i = 0; i < kRows + 2 * kRadius; ++i) {
@@ -106,18 +107,23 @@ class ColumnSums {
 
 /// Integers: running sums are exact, so each row adds the one that enters and subtracts the one
 /// that leaves. `kBatch` rows are loaded before the first is used.
-template <class Shape, int kBatch, class T>
+template <class Shape, class T>
 __device__ __forceinline__ void blur_integer_strip(Strip<T> strip, int rows, Rounding rounding) {
+  constexpr int kBatch = Shape::kBatch;
   const T* next_leaving = at_byte<T>(strip.in, -Shape::kRadius * strip.in_step);
   const T* next_entering = next_leaving;
   ColumnSums<Shape> columns;
 #pragma unroll
-  for (int pair = 0; pair < Shape::kRadius; ++pair) {
-    LoadedRow<Shape> first;
-    LoadedRow<Shape> second;
-    first.load(take_row(next_entering, strip.in_step));
-    second.load(take_row(next_entering, strip.in_step));
-    columns.add(first, Second::add, second);
+  for (int done = 0; done < 2 * Shape::kRadius; done += 2 * kBatch) {
+    LoadedRow<Shape> loaded[2 * kBatch];
+#pragma unroll
+    for (int i = 0; i < 2 * kBatch; ++i) {
+      if (done + i < 2 * Shape::kRadius) loaded[i].load(take_row(next_entering, strip.in_step));
+    }
+#pragma unroll
+    for (int i = 0; i < 2 * kBatch; i += 2) {
+      if (done + i < 2 * Shape::kRadius) columns.add(loaded[i], Second::add, loaded[i + 1]);
+    }
   }
 
 #pragma unroll 1

@@ -9,11 +9,12 @@
 #include "library/box_mean/near_axis.hpp"
 #include "library/box_mean/words.cuh"
 #include "library/device/launch.cuh"
+#include "stencils/image_view.hpp"
 
 namespace stencils::strips {
 
-/// The halo that the kernels are built for, in elements to either side.
-inline constexpr int kLargestReach = 8;
+/// With fewer rows, a strip would mostly load its halo.
+inline constexpr int kShortestStrip = 4;
 
 /// Everything that a strip kernel knows at compile time.
 template <class T, int kRadiusValue, int kChannelsValue, bool kAlignedValue>
@@ -37,7 +38,19 @@ struct Shape {
   /// An unaligned store takes bytes from the next lane, so the last lane only supplies those.
   static constexpr int kStoringLanes = kAligned ? kWarpSize : kWarpSize - 1;
 
-  static_assert(kReach <= kLargestReach);
+  /// Strips are short, so that L2 still has their halo rows from the neighbours, but long enough
+  /// to outweigh the halo. Floats have the registers for 8 rows.
+  static constexpr int kStripRows =
+      kIsFloat<T> ? (kRadius <= 2 ? 4 : 8)
+                  : (kRadius <= 2 ? 4 : (kRadius <= 5 ? 8 : 16)) * (kAligned ? 1 : 2);
+  /// The rows whose loads are in flight together: for floats, a whole strip.
+  static constexpr int kBatch = kIsFloat<T> ? kStripRows : (kRadius <= 2 ? 2 : 4);
+  /// As many as leave the batch its registers.
+  static constexpr int kBlocksPerMultiprocessor =
+      kIsFloat<T> ? (kRadius <= 6 ? 4 : 3)
+                  : (kBatch == 2 && kHaloWords == 1 && kAligned
+                         ? 7
+                         : (kBatch == 2 || (kAligned && kHaloWords <= 2) ? 4 : 3));
 };
 
 template <class T>

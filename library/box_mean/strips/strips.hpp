@@ -7,10 +7,12 @@
 
 namespace stencils::strips {
 
-/// There is a kernel for each radius from 1 to this one. Each costs build time, so several
-/// channels get only the radii at which the gain is largest.
+/// There is a kernel for each radius from 1 to this one, beyond which the halo costs more than
+/// the sweep does.
+template <class T>
 constexpr int largest_radius(int channels) {
-  return channels == 1 ? 8 : 2;
+  if (sizeof(T) == 4 && channels > 1) return 2;
+  return (sizeof(T) == 1 ? 12 : 8) / channels;
 }
 
 /// Whether the window is a small square that the image has not cut down.
@@ -20,7 +22,7 @@ constexpr bool takes(const Job<T>& job) {
     return axis.fixed_count == 0 || axis.fixed_count == 2 * axis.radius + 1;
   };
   return job.is_compact() && is_whole(job.x) && is_whole(job.y) && job.x.radius == job.y.radius &&
-         job.x.radius >= 1 && job.x.radius <= largest_radius(job.in.channels);
+         job.x.radius >= 1 && job.x.radius <= largest_radius<T>(job.in.channels);
 }
 
 void run(const Job<std::uint8_t>& job, Stream stream);

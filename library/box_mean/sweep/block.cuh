@@ -17,6 +17,8 @@ namespace stencils::sweep {
 template <class T>
 inline constexpr int kRows = kGeometry<T>.rows;
 template <class T>
+inline constexpr int kMaxThreads = kGeometry<T>.threads;
+template <class T>
 inline constexpr int kCell = kGeometry<T>.cell;
 template <class T>
 inline constexpr int kRun = kGeometry<T>.run;
@@ -74,7 +76,7 @@ __device__ __forceinline__ Region find_region(const Arguments<T>& a) {
   const int top = band * plan.band_rows;
   const int rows = min(a.y.size - top, plan.band_rows);
   // Neighbouring bands run in opposite directions, to reach the rows they share together.
-  const bool upward = plan.alternate != 0 && band % 2 == 0;
+  const bool upward = band % 2 == 0;
   return {first, elements, upward ? top + rows - 1 : top, upward ? -1 : 1, rows};
 }
 

@@ -16,9 +16,11 @@
 
 namespace stencils::sweep {
 
-template <class T, bool kKeepsRows, int kChannels, int kThreads = kMaxThreads, int kAhead = 1>
-__global__ void __launch_bounds__(kThreads, 1)
+template <class T, bool kKeepsRows, int kChannels>
+__global__ void __launch_bounds__(kMaxThreads<T>, 1)
     sweep_strips(const __grid_constant__ Arguments<T> a) {
+  // Integers have the registers to load the leaving rows a step ahead too.
+  constexpr bool kLeavesAhead = !kIsFloat<T>;
   const Region region = find_region(a);
   const Loader<T, kChannels> loader(a, region);
   const std::conditional_t<kIsFloat<T>, FloatRows<kChannels>, IntegerRows<T, kChannels>> rows(
@@ -27,30 +29,30 @@ __global__ void __launch_bounds__(kThreads, 1)
   [[maybe_unused]] std::conditional_t<kKeepsRows, Ring, NoRing> ring(a);
   const int start = -round_up(a.lag_y, kRows<T>);
 
-  Cell<T> entering[kRows<T>] = {};
-  Cell<T> leaving[kRows<T>] = {};
+  Loaded<T> entering = {};
+  Loaded<T> leaving = {};
   // The steps before offset 0 only fill the window, and the very first only loads.
 #pragma unroll 1
   for (int offset = start - kRows<T>; offset < region.rows; offset += kRows<T>) {
     if (offset >= 0) {
       if constexpr (kKeepsRows) {
-        ring.read(leaving);
-      } else if (kAhead == 1) {
+        ring.read(leaving.cells);
+      } else if constexpr (!kLeavesAhead) {
         loader.load(offset + a.y.radius - a.lag_y, leaving);
       }
-      column_sums.step(entering, leaving);
+      column_sums.step(loader.finish(entering), loader.finish(leaving));
     } else if (offset >= start) {
-      column_sums.warm_up(entering);
+      column_sums.warm_up(loader.finish(entering));
     }
     if constexpr (kKeepsRows) {
-      if (offset >= start) ring.push(entering);
+      if (offset >= start) ring.push(entering.cells);
     }
 
     // The next step's loads are in flight while this one sums across.
     const int next = offset + kRows<T>;
     if (next < region.rows) {
       loader.load(next + a.y.radius, entering);
-      if (kAhead == 2 && !kKeepsRows && next >= 0) {
+      if (kLeavesAhead && next >= 0) {
         loader.load(next + a.y.radius - a.lag_y, leaving);
       }
     }

@@ -9,6 +9,16 @@
 
 namespace stencils::sweep {
 
+/// A step's cells as they arrive. Nothing touches them until the step, so that the loads stay in
+/// flight: an unaligned cell is still three words here.
+template <class T>
+struct Loaded {
+  Cell<T> cells[kRows<T>];
+  Word ends[kRows<T>];
+  /// How far the first cell lies into its first word, or -1 if the cells are complete.
+  int misalignment;
+};
+
 /// Reads a thread's cell from the rows of a step.
 ///
 /// An integer cell is read as whole words, and at a row's end takes in some bytes from between the
@@ -55,7 +65,9 @@ class Loader {
   }
 
   /// Rows that no window of the region holds are zero, or anything at all past the last.
-  __device__ __forceinline__ void load(int offset, Rows& cells) const {
+  __device__ __forceinline__ void load(int offset, Loaded<T>& loaded) const {
+    Rows& cells = loaded.cells;
+    loaded.misalignment = -1;
     if (static_cast<unsigned>(offset - first_plain_) < plain_count_) {
       const int step = unhoistable(step_);
       const T* const first = row_after(origin_, offset, step);
@@ -63,8 +75,7 @@ class Loader {
 #pragma unroll
         for (int i = 0; i < kRows<T>; ++i) cells[i] = aligned_cell(row_after(first, i, step));
       } else {
-#pragma unroll
-        for (int i = 0; i < kRows<T>; ++i) cells[i] = shifted_cell(row_after(first, i, step));
+        start_shifted(first, step, loaded);
       }
       return;
     }
@@ -73,7 +84,39 @@ class Loader {
     if (source_ >= 0) load_through_border(offset, cells);
   }
 
+  __device__ __forceinline__ const Rows& finish(Loaded<T>& loaded) const {
+    if constexpr (!kIsFloat<T>) {
+      if (loaded.misalignment >= 0) {
+#pragma unroll
+        for (int i = 0; i < kRows<T>; ++i) {
+          loaded.cells[i] = join(loaded.cells[i], loaded.ends[i],
+                                 loaded.misalignment + i * (step_ & (kWordBytes - 1)));
+        }
+      }
+    }
+    return loaded.cells;
+  }
+
  private:
+  static __device__ __forceinline__ void start_shifted([[maybe_unused]] const T* first,
+                                                       [[maybe_unused]] int step,
+                                                       [[maybe_unused]] Loaded<T>& loaded) {
+    if constexpr (!kIsFloat<T>) {
+      loaded.misalignment = misalignment(first, kWordBytes);
+#pragma unroll
+      for (int i = 0; i < kRows<T>; ++i) {
+        const Word* const words = word_holding(row_after(first, i, step));
+        loaded.cells[i] = {__ldg(words), __ldg(words + 1)};
+        loaded.ends[i] = __ldg(words + 2);
+      }
+    }
+  }
+
+  /// The cell that starts `bytes`, modulo a word, into three words.
+  static __device__ __forceinline__ uint2 join(uint2 start, Word end, int bytes) {
+    return {__funnelshift_r(start.x, start.y, 8 * bytes), __funnelshift_r(start.y, end, 8 * bytes)};
+  }
+
   __device__ __forceinline__ void load_through_border(int offset, Rows& cells) const {
     int rows[kRows<T>];
 #pragma unroll
@@ -124,11 +167,9 @@ class Loader {
     if constexpr (kIsFloat<T>) {
       return aligned_cell(first);
     } else {
-      const int shift = 8 * misalignment(first, kWordBytes);
       const Word* const words = word_holding(first);
-      const Word middle = __ldg(words + 1);
-      return {__funnelshift_r(__ldg(words), middle, shift),
-              __funnelshift_r(middle, __ldg(words + 2), shift)};
+      return join({__ldg(words), __ldg(words + 1)}, __ldg(words + 2),
+                  misalignment(first, kWordBytes));
     }
   }
 

@@ -11,6 +11,8 @@ namespace {
 
 constexpr int kWarpSize = 32;
 constexpr int kWordBytes = 4;
+// What the driver adds to each block's shared memory.
+constexpr int kReservedSharedBytes = 1024;
 // Strips of whole sectors: a sector that two blocks write has to be read from memory first.
 constexpr int kSectorBytes = 32;
 
@@ -30,11 +32,9 @@ SharedLayout lay_out(const Task& task, int threads, bool keeps_rows) {
   return shared;
 }
 
-}  // namespace
-
+/// Divides the image among blocks of at most `threads`, if their halo leaves room for any output.
 std::optional<Plan> plan_strips(const Task& task, int threads, bool keeps_rows) {
   const Geometry& g = task.geometry;
-  if (keeps_rows && !g.is_float) return std::nullopt;
   const int radius = static_cast<int>(task.x.radius);
   const int reach = radius * task.channels;
   Plan plan{};
@@ -60,17 +60,74 @@ void plan_bands(const Task& task, int bands, Plan& plan) {
   plan.bands = ceil_div(height, plan.band_rows);
 }
 
+int shared_bytes(const Plan& plan) {
+  return plan.shared.end * kWordBytes + kReservedSharedBytes;
+}
+
+/// How many of the plan's blocks a multiprocessor holds.
+int resident_blocks(const Task& task, const Device& device, const Plan& plan) {
+  if (plan.shared.end * kWordBytes > device.shared_per_block) return 0;
+  const int threads = std::min(task.geometry.threads, device.threads_per_multiprocessor);
+  return std::max(
+      std::min(threads / plan.threads, device.shared_per_multiprocessor / shared_bytes(plan)), 1);
+}
+
+/// A number that grows with the plan's run time: the rows that a multiprocessor steps through,
+/// times what a row costs it. The weights are fitted to an H100's times.
+double predict_cost(const Task& task, const Device& device, const Plan& plan, int resident) {
+  const Geometry& g = task.geometry;
+  // A row that only fills the window is loaded, but not summed across or stored.
+  constexpr double kWarmUpRow = 0.2;
+  // Likewise a thread in the halo.
+  constexpr double kAnyThread = 0.25;
+  // Reading floats again moves half as many bytes more, of which L2 serves some.
+  constexpr double kRereading = 1.4;
+  // Loads in flight wait in L1, which is whatever shared memory leaves of their common array.
+  constexpr double kCrowdedL1 = 1.15;
+  // The latency of a step, as a number of threads that would take as long.
+  const double latency = g.is_float ? 256 : 1024;
+  // The set-up of a block, in rows.
+  constexpr double kStart = 12;
+
+  const int blocks = ceil_div(plan.strips * plan.bands, device.multiprocessors);
+  const double rows =
+      ceil_div(blocks, resident) *
+      (plan.band_rows + kWarmUpRow * g.lag(static_cast<int>(task.y.radius)) + kStart);
+  // Along the rows an integer block has work for one warp a row, and its other warps wait.
+  const double waiting = g.is_float ? 1 : std::max(1.0, plan.threads / (1.0 * g.rows * kWarpSize));
+  double block = kAnyThread * plan.threads * waiting + 1.0 * plan.strip_elements / g.cell;
+  if (g.is_float && !plan.keeps_rows) block *= kRereading;
+  const bool crowded = resident * shared_bytes(plan) > device.shared_per_multiprocessor / 50 * 43;
+  return rows * (std::min(blocks, resident) * block + latency) * (crowded ? kCrowdedL1 : 1);
+}
+
+}  // namespace
+
 std::optional<Plan> make_plan(const Task& task, const Device& device) {
-  for (const bool keeps_rows : {true, false}) {
-    for (int threads = keeps_rows ? 256 : 1024; threads >= 256; threads -= 256) {
-      auto plan = plan_strips(task, threads, keeps_rows);
-      if (!plan || plan->shared.end * kWordBytes > device.shared_per_block) continue;
-      if (keeps_rows && task.x.radius > 32) continue;
-      plan_bands(task, std::max(1, 2 * device.multiprocessors / plan->strips), *plan);
-      return plan;
+  const Geometry& g = task.geometry;
+  std::optional<Plan> best;
+  double best_cost = std::numeric_limits<double>::infinity();
+  for (const bool keeps_rows : {false, true}) {
+    // Integers gain nothing from the ring: it leaves room for too few threads.
+    if (keeps_rows && !g.is_float) break;
+    for (int threads = 4 * kWarpSize; threads <= g.threads; threads += 2 * kWarpSize) {
+      std::optional<Plan> plan = plan_strips(task, threads, keeps_rows);
+      const int resident = plan ? resident_blocks(task, device, *plan) : 0;
+      if (!plan || resident == 0) continue;
+      // Bands cost a warm-up each, so there are only as many as fill the GPU.
+      for (const int half_waves : {1, 2, 4}) {
+        plan_bands(task,
+                   std::max(half_waves * resident * device.multiprocessors / 2 / plan->strips, 1),
+                   *plan);
+        const double cost = predict_cost(task, device, *plan, resident);
+        if (cost < best_cost) {
+          best = plan;
+          best_cost = cost;
+        }
+      }
     }
   }
-  return std::nullopt;
+  return best;
 }
 
 }  // namespace stencils::sweep

@@ -18,6 +18,8 @@ struct Geometry {
   /// Along the rows, a thread makes this many outputs at once: a chunk of one channel for floats,
   /// and 16 bytes for integers.
   int run;
+  /// The most threads of a block, which leaves each the registers that it needs.
+  int threads;
 
   /// How far the leaving row lies behind the entering one. Floats need a whole chunk between
   /// them; integers subtract a row just after its last window.
@@ -28,8 +30,8 @@ struct Geometry {
 
 template <class T>
 inline constexpr Geometry kGeometry =
-    sizeof(T) == 4 ? Geometry{true, 4, 1, 16, 16}
-                   : Geometry{false, sizeof(T), 8 / sizeof(T), 8, 16 / sizeof(T)};
+    sizeof(T) == 4 ? Geometry{true, 4, 1, 16, 16, 768}
+                   : Geometry{false, sizeof(T), 8 / sizeof(T), 8, 16 / sizeof(T), 512};
 
 /// What a plan depends on.
 struct Task {
@@ -44,7 +46,6 @@ struct Device {
   int threads_per_multiprocessor;
   int shared_per_multiprocessor;
   int shared_per_block;
-  int l2_bytes;
 };
 
 /// Where the arrays of a block lie in shared memory, in words. The tile of column sums is first.
@@ -68,14 +69,7 @@ struct Plan {
   /// Elements that a block loads before its first output.
   int lead;
   SharedLayout shared;
-  int alternate = 1;
 };
-
-inline constexpr int kMaxThreads = 1024;
-
-/// Divides the image among blocks of at most `threads`, if their halo leaves room for any output.
-std::optional<Plan> plan_strips(const Task& task, int threads, bool keeps_rows);
-void plan_bands(const Task& task, int bands, Plan& plan);
 
 /// The plan that is predicted to be fastest, unless no block can hold the window.
 std::optional<Plan> make_plan(const Task& task, const Device& device);

@@ -19,8 +19,7 @@ Device current_device() {
   return {device_attribute(cudaDevAttrMultiProcessorCount),
           device_attribute(cudaDevAttrMaxThreadsPerMultiProcessor),
           device_attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor),
-          device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin),
-          device_attribute(cudaDevAttrL2CacheSize)};
+          device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin)};
 }
 
 }  // namespace

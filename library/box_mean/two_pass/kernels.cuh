@@ -21,20 +21,11 @@
 
 namespace stencils::two_pass {
 
-#ifndef TP_WARPS
-#define TP_WARPS 8
-#endif
-#ifndef TP_PANEL
-#define TP_PANEL 16
-#endif
-#ifndef TP_BLOCKS
-#define TP_BLOCKS 2
-#endif
 /// A block's warps lie one below the other, so that L1 serves the rows that they share.
-inline constexpr int kWarpsPerBlock = TP_WARPS;
+inline constexpr int kWarpsPerBlock = 8;
 /// Blocks finish a panel of this many warps' width before the next, so that L2 still holds a row
 /// when it leaves the window.
-inline constexpr int kPanelWarps = TP_PANEL;
+inline constexpr int kPanelWarps = 16;
 
 /// What a pass reads: `planes` arrays, each of `columns` columns that run along `axis`.
 template <class In, class Sum>
@@ -204,7 +195,7 @@ __device__ __forceinline__ void store_transposed(const Source<In, Sum>& source,
 }
 
 template <class In, class Sum, class Out>
-__global__ void __launch_bounds__(kWarpSize* kWarpsPerBlock, sizeof(Sum) == 4 ? TP_BLOCKS : 1)
+__global__ void __launch_bounds__(kWarpSize* kWarpsPerBlock, sizeof(Sum) == 4 ? 2 : 1)
     sum_and_transpose(Source<In, Sum> source, Target<Out> target) {
   const Axis& axis = source.axis;
   const Tile tile = find_tile(source.columns, source.groups(), source.planes);

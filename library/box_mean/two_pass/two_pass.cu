@@ -8,11 +8,10 @@
 #include "library/device/launch.cuh"
 
 namespace stencils::two_pass {
-int g_direct = 384, g_group = 2;
 namespace {
 
 // A table costs one more read of the image; adding a middle this long from L1 costs as much.
-#define kLongestDirectSum g_direct
+constexpr std::int64_t kLongestDirectSum = 576;
 constexpr int kLineBytes = 128;
 
 std::int64_t total_rows(const Axis& axis) {
@@ -22,7 +21,7 @@ std::int64_t total_rows(const Axis& axis) {
 }
 
 int group_size(const Axis& axis) {
-  return axis.radius >= kChunk ? g_group : 1;
+  return axis.radius >= 2 * kChunk ? 2 : 1;
 }
 
 /// The scratch memory, in sums: the transposed image, then the table of either pass.
