@@ -14,7 +14,10 @@ stencils_target_defaults(stencils_harness)
 target_link_libraries(stencils_harness
   PUBLIC stencils stencils_image_file fmt::fmt
   PRIVATE stencils_reference benchmark::benchmark CLI11::CLI11 nlohmann_json::nlohmann_json
-          CUDA::cudart_static OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
+          CUDA::cudart_static CUDA::nvrtc OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
+list(GET CUDAToolkit_INCLUDE_DIRS 0 cuda_include_dir)
+set_source_files_properties(own_kernel/compiler.cpp PROPERTIES
+  COMPILE_DEFINITIONS STENCILS_CUDA_INCLUDE_DIR="${cuda_include_dir}")
 
 add_executable(bench_stencils main.cpp)
 stencils_target_defaults(bench_stencils)

@@ -7,6 +7,7 @@
 
 #include "harness/cases/images.hpp"
 #include "harness/cases/plan.hpp"
+#include "harness/own_kernel/enter.hpp"
 #include "harness/records/outputs.hpp"
 #include "harness/records/summary.hpp"
 #include "harness/worker/child_process.hpp"
@@ -63,13 +64,14 @@ int run_and_write(std::vector<Case> cases, const Options& options, const Machine
 
 int run_options(Options options) {
   const image_file::Image image = load_input(options);
+  check_outputs(options);
+  const Machine machine = probe_machine(options.device);
+  if (!options.kernels.files.empty()) enter_own_kernels(options, machine);
   const std::vector<Scope> scopes = select_scopes(options);
   if (options.list_variants) {
     print(list_of_variants(scopes));
     return kAllRight;
   }
-  check_outputs(options);
-  const Machine machine = probe_machine(options.device);
   std::vector<Case> cases = plan_cases(scopes, options, machine);
   if (options.list_cases) {
     for (const Case& c : cases) print(c.name + "\n");

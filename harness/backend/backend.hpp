@@ -13,6 +13,15 @@ namespace stencils::harness {
 /// What `cudaMalloc` promises, and so what kernels count on.
 inline constexpr std::size_t kAlignment = 256;
 
+/// A multiple of every processor's page size.
+inline constexpr std::size_t kFencedBytes = std::size_t{4} << 20;
+
+/// Fills what a variant must not read. All ones are a NaN, or the largest integer.
+inline constexpr std::byte kInputGuard{0xff};
+/// Fills what it must not write: not the same, or a copy from one guard to the other would not
+/// show.
+inline constexpr std::byte kOutputGuard{0xa5};
+
 using Memory = std::shared_ptr<std::byte>;
 
 /// A processor with its memory. Every call returns when its work is done.
@@ -22,6 +31,8 @@ class Backend {
 
   /// Uninitialised, and aligned to `kAlignment`. Throws `std::bad_alloc`.
   virtual Memory allocate(std::size_t bytes) = 0;
+  /// `kFencedBytes` with nothing mapped before or after them; null where that cannot be had.
+  virtual Memory allocate_fenced() = 0;
   virtual std::size_t available_bytes() = 0;
   /// Either side may also be host memory.
   virtual void copy(void* to, const void* from, std::size_t bytes) = 0;

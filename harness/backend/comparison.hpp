@@ -86,6 +86,8 @@ struct Judge {
   }
 
   [[nodiscard]] constexpr bool is_same(double value, double truth) const {
+    // Whether a sum with an infinity in it ends as one or as a NaN depends on how it is taken.
+    if (comparison.rounded && !(size_of(truth) < kInfinity)) return !(size_of(value) < kInfinity);
     if (is_nan(truth)) return is_nan(value);
     // An exact float also has the right sign of zero, which its reciprocal shows.
     if (std::is_same_v<Truth, float> && value == 0 && truth == 0) return 1 / value == 1 / truth;

@@ -9,6 +9,7 @@
 
 #include "harness/backend/backend.hpp"
 #include "harness/backend/cuda_handles.hpp"
+#include "harness/backend/fenced_memory.hpp"
 
 namespace stencils::harness {
 namespace {
@@ -67,6 +68,8 @@ class DeviceBackend final : public Backend {
     check(status, "allocate memory");
     return {static_cast<std::byte*>(start), cudaFree};
   }
+
+  Memory allocate_fenced() override { return allocate_fenced_on_device(); }
 
   std::size_t available_bytes() override {
     std::size_t free = 0;

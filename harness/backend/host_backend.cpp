@@ -43,6 +43,15 @@ class HostBackend final : public Backend {
     return {static_cast<std::byte*>(start), [bytes](std::byte* memory) { munmap(memory, bytes); }};
   }
 
+  Memory allocate_fenced() override {
+    const Memory all = allocate(3 * kFencedBytes);
+    if (mprotect(all.get(), kFencedBytes, PROT_NONE) != 0 ||
+        mprotect(all.get() + 2 * kFencedBytes, kFencedBytes, PROT_NONE) != 0) {
+      return nullptr;
+    }
+    return {all, all.get() + kFencedBytes};
+  }
+
   std::size_t available_bytes() override { return available_host_bytes(); }
 
   void copy(void* to, const void* from, std::size_t bytes) override {

@@ -75,8 +75,8 @@ std::optional<Scope> narrow(const Workload& workload, const Selection& chosen) {
 std::string limits_of(const Workloads& list) {
   std::vector<std::string> limits;
   for (const Workload* workload : list) {
-    std::vector<std::string> types;
-    for (const ElementType type : workload->types) types.push_back(name_of(type));
+    std::vector<std::string> types(workload->types.size());
+    std::ranges::transform(workload->types, types.begin(), name_of<ElementType>);
     limits.push_back(fmt::format("{} takes {}", workload->name, join(types, ", ")));
     if (workload->max_dimensions != 0) {
       limits.back() += fmt::format(" in {} dimensions", workload->max_dimensions);

@@ -13,6 +13,7 @@ constexpr const char* kFooter = R"(Examples:
   bench_stencils --variant ldg,auto --type f32,u8 --size 1024,1920x1080 --radius 1..4,16
   bench_stencils --workload product --size 256x256x256 --json run.json --csv run.csv
   bench_stencils --input photo.png --radius 3 --variant auto --output blurred.png
+  bench_stencils --kernel my_blur.cu --type u8 --args in,out,width,height --radius 1
 
 Exit codes: 0 all right; 1 a variant was wrong or failed; 2 bad usage, or nothing can run here.)";
 

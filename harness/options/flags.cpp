@@ -87,7 +87,52 @@ std::vector<Flag> file_flags(Options& options) {
        [&](Text path) { options.input = path; }},
       {"--output", "FILE", "write the one selected case's verified result as an image",
        [&](Text path) { options.output = path; }},
+      {"--error-map", "FILE.png", "draw the wrong pixels of the first wrong case",
+       [&](Text path) { options.error_map = path; }},
   };
+}
+
+void read_roles(Text text, std::vector<Role>& roles) {
+  for (Text item : split(text, ',')) {
+    const auto role = parse_name<Role>(item);
+    if (contains(roles, role)) throw InvalidArgument("'" + item + "' comes twice");
+    roles.push_back(role);
+  }
+}
+
+std::vector<Flag> kernel_flags(KernelOptions& kernels) {
+  std::vector<Flag> flags = {
+      {"--args", "LIST", "its parameters: in, out, width, height, n, radius; a, b, c, count",
+       [&](Text text) { read_roles(text, kernels.roles); }},
+      {"--entry", "NAME", "which of several kernels, or a template's instance",
+       [&](Text text) { kernels.entry = text; }},
+      {"--define", "NAME=VALUE", "a macro; VALUE may be width, height, n, radius, block_x, ...",
+       [&](Text text) { kernels.defines.push_back(parse_define(text)); }, true},
+      {"--shared-bytes", "FORMULA", "dynamic shared memory, such as '4*(block_x+2*radius)'",
+       [&](Text text) { kernels.shared_bytes = text; }},
+      {"--outputs-per-thread", "XxY", "a thread makes this many outputs (default 1)",
+       [&](Text text) { kernels.outputs_per_thread = parse_block(text); }},
+      switch_flag("--grid-stride", "its threads stride over a grid of any size",
+                  kernels.grid_stride),
+      switch_flag("--swap-grid", "its grid's x runs down the rows, and y along them",
+                  kernels.swap_grid),
+      switch_flag("--whole-blocks", "it has no bounds guard: use multiples of the block only",
+                  kernels.whole_blocks),
+  };
+  for (Flag& flag : flags) {
+    flag.read = [&kernels, plain = flag](Text text) {
+      if (kernels.files.empty())
+        throw InvalidArgument("it describes a --kernel, and none is given");
+      plain.read(text);
+      const bool is_bare = plain.value.empty() && text == "true";
+      const char* const separator = plain.value.empty() ? "=" : " ";
+      kernels.flags.push_back(is_bare ? plain.name : plain.name + separator + shell_quoted(text));
+    };
+  }
+  flags.insert(flags.begin(),
+               {"--kernel", "FILE.cu", "compile this file and enter it as a variant; repeatable",
+                [&](Text path) { add_once(kernels.files, std::filesystem::path(path)); }, true});
+  return flags;
 }
 
 void read_min_time(Text text, Sampling& sampling) {
@@ -167,6 +212,7 @@ std::vector<FlagGroup> flag_groups(Options& options) {
       {"What to run (a LIST is comma-separated)", selection_flags(options.selection)},
       {"How to run", run_flags(options)},
       {"Files", file_flags(options)},
+      {"Your own kernel (this runs its code, and is no sandbox)", kernel_flags(options.kernels)},
       {"Google Benchmark's flags", google_benchmark_flags(options)},
       {"", inapplicable_flags()},
   };

@@ -13,6 +13,13 @@ namespace stencils::harness {
 
 using Shape = std::vector<std::int64_t>;
 
+/// What a parameter of a user's kernel receives: an array, or from `width` on a number.
+enum class Role : std::uint8_t { in, a, b, c, out, width, height, n, count, radius };
+
+template <>
+inline constexpr auto kNames<Role> =
+    std::array{"in", "a", "b", "c", "out", "width", "height", "n", "count", "radius"};
+
 /// What to run. An empty list stands for the defaults.
 struct Selection {
   std::vector<std::string> workloads;
@@ -38,6 +45,23 @@ struct Sampling {
   int repetitions = 1;
 };
 
+/// `--kernel`, and the flags that say how to compile and launch every such file.
+struct KernelOptions {
+  std::vector<std::filesystem::path> files;
+  std::vector<Role> roles;
+  std::string entry;
+  std::vector<std::pair<std::string, std::string>> defines;
+  std::string shared_bytes;
+  BlockShape outputs_per_thread;
+  bool grid_stride = false;
+  bool swap_grid = false;
+  bool whole_blocks = false;
+  /// Those other flags as they were given, quoted for a shell.
+  std::vector<std::string> flags;
+  /// Filled in once the files are compiled.
+  std::map<std::string, std::filesystem::path> file_of_variant;
+};
+
 struct ResultFile {
   std::filesystem::path path;
   Format format = Format::json;
@@ -46,6 +70,7 @@ struct ResultFile {
 struct Options {
   Selection selection;
   Sampling sampling;
+  KernelOptions kernels;
   int device = 0;
   std::uint64_t seed = 1;
   double timeout_seconds = 30;
@@ -55,6 +80,7 @@ struct Options {
 
   std::optional<std::filesystem::path> input;
   std::optional<std::filesystem::path> output;
+  std::optional<std::filesystem::path> error_map;
   std::vector<ResultFile> result_files;
   Format format = Format::console;
   TimeUnit time_unit = TimeUnit::us;

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <limits>
 
@@ -97,6 +99,15 @@ std::vector<Radius> parse_radii(const std::string& text) {
   std::vector<Radius> radii;
   for (std::int64_t i = 0; i <= last - first; ++i) radii.emplace_back(first + i);
   return radii;
+}
+
+std::pair<std::string, std::string> parse_define(const std::string& text) {
+  const std::size_t equals = text.find('=');
+  const std::string name = text.substr(0, equals);
+  if (name.empty() || !std::ranges::all_of(name, is_word_character) || std::isdigit(name[0]) != 0) {
+    throw InvalidArgument("'" + name + "' is not a name for a macro");
+  }
+  return {name, equals == std::string::npos ? "1" : text.substr(equals + 1)};
 }
 
 BlockShape parse_block(const std::string& text) {

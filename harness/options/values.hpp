@@ -23,6 +23,9 @@ std::vector<Radius> parse_radii(const std::string& text);
 /// `X`, `XxY` or `XxYxZ`.
 BlockShape parse_block(const std::string& text);
 
+/// `NAME=VALUE`, or `NAME` for the value 1.
+std::pair<std::string, std::string> parse_define(const std::string& text);
+
 template <class Enum>
 Enum parse_name(const std::string& text) {
   const std::vector<std::string> names(kNames<Enum>.begin(), kNames<Enum>.end());

@@ -23,7 +23,10 @@ void add_subject(const Case& c, Cells& cells) {
 
 void add_verdict(const Outcome& outcome, Cells& cells) {
   cells["status"] = name_of(outcome.status);
-  if (!outcome.reason.empty()) cells["reason"] = outcome.reason;
+  std::vector<std::string> reasons = outcome.explanation;
+  reasons.insert(reasons.begin(), outcome.reason);
+  if (!outcome.reproduce.empty()) reasons.push_back("reproduce: " + outcome.reproduce);
+  if (outcome.status != Status::ok) cells["reason"] = join(reasons, "; ");
   if (outcome.max_error && std::isfinite(*outcome.max_error)) {
     cells["max_error"] = *outcome.max_error;
   }

@@ -29,6 +29,24 @@ std::string paragraph(const std::string& text) {
   return wrapped(text, kIndent, kTableWidth);
 }
 
+/// Broken before flags, with the backslashes that let it be pasted.
+std::string wrapped_command(const std::string& command) {
+  std::string text;
+  std::string line = std::string(kIndent, ' ');
+  for (std::size_t start = 0; start < command.size();) {
+    std::size_t end = command.find(" --", start + 1);
+    // Inside quotes, a break would become part of the word.
+    if (command.find('\'') != std::string::npos || end == std::string::npos) end = command.size();
+    if (start > 0 && line.size() + end - start + 2 > kTableWidth) {
+      text += line + " \\\n";
+      line = std::string(kIndent + 1, ' ');
+    }
+    line += command.substr(start, end - start);
+    start = end;
+  }
+  return text + line + "\n";
+}
+
 std::string cases_of(const Group& group) {
   std::vector<std::string> names;
   for (const Record* record : group) add_once(names, record->subject.variant->name);
@@ -80,6 +98,8 @@ std::string faults_of(const Run& run) {
                 "{} {}{}", first.outcome.status == Status::wrong ? "WRONG" : "FAILED",
                 first.subject.name, others == 0 ? "" : " and " + count_text(others, "more case")));
     text += paragraph("  " + first.outcome.reason);
+    for (const std::string& line : first.outcome.explanation) text += paragraph("  " + line);
+    text += "  reproduce:\n" + wrapped_command(first.outcome.reproduce);
   }
   return text;
 }

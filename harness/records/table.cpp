@@ -82,7 +82,7 @@ std::string group_of(Rows rows) {
 }
 
 std::string heading_of(const Machine& machine) {
-  const std::string cpu = fmt::format("{} ({})", machine.cpu, count_text(machine.cpus, "thread"));
+  std::string cpu = fmt::format("{} ({})", machine.cpu, count_text(machine.cpus, "thread"));
   if (!machine.has_gpu()) return cpu;
   return fmt::format("{}, driver {}, CUDA {}; {}", machine.gpu.name, machine.gpu.driver,
                      machine.toolkit, cpu);

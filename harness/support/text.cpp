@@ -39,6 +39,10 @@ std::string count_text(std::int64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
+bool is_word_character(char letter) {
+  return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
+}
+
 std::vector<std::string> split(std::string_view text, char separator) {
   std::vector<std::string> parts(1);
   for (const char letter : text) {
@@ -57,8 +61,8 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
 
 std::string shell_quoted(const std::string& word) {
   const auto is_plain = [](char letter) {
-    return std::isalnum(static_cast<unsigned char>(letter)) != 0 ||
-           std::string_view("_-+=.,/:@%").find(letter) != std::string_view::npos;
+    return is_word_character(letter) ||
+           std::string_view("-+=.,/:@%").find(letter) != std::string_view::npos;
   };
   if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
   return "'" + join(split(word, '\''), "'\\''") + "'";

@@ -25,6 +25,8 @@ std::string duration_text(double microseconds);
 /// "1 case", "2 cases"
 std::string count_text(std::int64_t count, std::string_view noun);
 
+/// A letter, a digit or an underscore.
+bool is_word_character(char letter);
 std::vector<std::string> split(std::string_view text, char separator);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 /// `word` as a POSIX shell reads it back.

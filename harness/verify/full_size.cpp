@@ -1,58 +1,62 @@
 #include "harness/verify/full_size.hpp"
 
-#include <fmt/core.h>
-
 namespace stencils::harness {
 namespace {
 
-std::string describe(Backend& backend, const Comparison& comparison, const Mismatches& found) {
-  const Extent& extent = comparison.extent;
-  const std::int64_t source =
-      comparison.reversed ? extent.elements() - 1 - found.first : found.first;
-  return with_judge(comparison, [&]<class T, class Truth>(Judge<T, Truth>) {
-    T got = 0;
-    Truth expected = 0;
-    backend.copy(&got, static_cast<const T*>(comparison.output) + found.first, sizeof(got));
-    backend.copy(&expected, static_cast<const Truth*>(comparison.truth) + source, sizeof(expected));
-    return fmt::format("{} of {} elements are wrong; the first, at x={} y={}, is {}, expected {}",
-                       found.count, extent.elements(), found.first / extent.channels % extent.width,
-                       found.first / extent.row_elements(), got, static_cast<T>(expected));
-  });
-}
-
-Verdict run_and_compare(Workspace& workspace, const Launch& launch, const Tolerance& tolerance) {
-  Backend& backend = workspace.backend();
-  Comparison comparison = workspace.comparison();
-  comparison.tolerance = tolerance;
-  workspace.guard_output();
-  backend.poison(comparison);
-  backend.run(launch);
-  const Mismatches found = backend.compare(comparison);
-  Verdict verdict = {std::nullopt, found.max_error};
-  if (found.count > 0) {
-    verdict.fault = describe(backend, comparison, found);
-  } else if (!workspace.is_output_guard_intact()) {
-    verdict.fault = "it writes outside its output";
+Outcome explain_errors(const FullSizeCheck& check) {
+  std::vector<std::byte> output;
+  Comparison comparison = check.workspace.comparison_on_host(output);
+  comparison.tolerance = check.tolerance;
+  const Errors errors(*check.subject.c.problem, comparison);
+  Outcome outcome = outcome_of(Status::wrong, errors.text());
+  check.subject.add_location(errors, "", outcome);
+  if (errors.are_mostly_unwritten()) {
+    outcome.explanation.push_back(std::string("likely cause: ") + kUnwritten);
   }
-  return verdict;
+  return outcome;
 }
 
-Verdict with_inputs_checked(Workspace& workspace, Verdict verdict) {
-  if (!workspace.are_inputs_intact()) verdict.fault = "it writes into its input";
-  return verdict;
+Outcome run_and_compare(const FullSizeCheck& check) {
+  Backend& backend = check.workspace.backend();
+  Comparison comparison = check.workspace.comparison();
+  comparison.tolerance = check.tolerance;
+  check.workspace.guard_output();
+  backend.poison(comparison);
+  backend.run(check.launch);
+  const Mismatches found = backend.compare(comparison);
+  Outcome outcome;
+  if (found.count > 0) {
+    outcome = explain_errors(check);
+  } else if (!check.workspace.is_output_guard_intact()) {
+    outcome = outcome_of(Status::wrong, "it writes outside its output");
+  }
+  outcome.max_error = found.max_error;
+  return outcome;
+}
+
+Outcome with_inputs_checked(Workspace& workspace, Outcome outcome) {
+  if (workspace.are_inputs_intact()) return outcome;
+  outcome.status = Status::wrong;
+  outcome.reason +=
+      outcome.reason.empty() ? "it writes into its input" : "; it writes into its input";
+  return outcome;
 }
 
 }  // namespace
 
-Verdict check_output(Workspace& workspace, const Launch& launch, const Tolerance& tolerance) {
-  return with_inputs_checked(workspace, run_and_compare(workspace, launch, tolerance));
+Outcome FullSizeCheck::first() const {
+  return with_inputs_checked(workspace, run_and_compare(*this));
 }
 
-Verdict check_fresh_output(Workspace& workspace, const Launch& launch, const Tolerance& tolerance) {
+Outcome FullSizeCheck::fresh() const {
   workspace.reverse_inputs();
-  const Verdict verdict = run_and_compare(workspace, launch, tolerance);
+  Outcome outcome = run_and_compare(*this);
   workspace.reverse_inputs();
-  return with_inputs_checked(workspace, verdict);
+  outcome = with_inputs_checked(workspace, std::move(outcome));
+  if (outcome.status == Status::wrong) {
+    outcome.reason = "right at first, but run again on fresh input: " + outcome.reason;
+  }
+  return outcome;
 }
 
 }  // namespace stencils::harness

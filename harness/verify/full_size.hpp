@@ -1,22 +1,21 @@
 #pragma once
 
-#include <optional>
-#include <string>
-
+#include "harness/verify/subject.hpp"
 #include "harness/verify/workspace.hpp"
 
 namespace stencils::harness {
 
-struct Verdict {
-  /// What is wrong, if anything is.
-  std::optional<std::string> fault;
-  double max_error = 0;
+/// Checks a variant on the very problem that it is timed on. Each outcome is `ok` or `wrong`.
+struct FullSizeCheck {
+  const Subject& subject;
+  Workspace& workspace;
+  const Launch& launch;
+  Tolerance tolerance;
+
+  /// Runs the call into a poisoned output and compares every element.
+  [[nodiscard]] Outcome first() const;
+  /// The same on other inputs in the same memory, for a call that caches or has stopped working.
+  [[nodiscard]] Outcome fresh() const;
 };
-
-/// Runs the call into a poisoned output and compares every element.
-Verdict check_output(Workspace& workspace, const Launch& launch, const Tolerance& tolerance);
-
-/// The same on other inputs in the same memory, to catch a call that caches or has stopped working.
-Verdict check_fresh_output(Workspace& workspace, const Launch& launch, const Tolerance& tolerance);
 
 }  // namespace stencils::harness

@@ -4,19 +4,18 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <new>
 
 #include "harness/cases/outcome.hpp"
 #include "harness/support/text.hpp"
+#include "harness/verify/tolerance.hpp"
 #include "library/arithmetic.hpp"
 
 namespace stencils::harness {
 namespace {
 
-// Before, between and after the arrays. All ones make a NaN of a float that is read from there.
+// Before, between and after the arrays.
 constexpr std::size_t kGuardBytes = std::size_t{64} << 10;
-constexpr std::byte kGuard{0xff};
 
 std::size_t stride_of(const Extent& extent) {
   return round_up(extent.bytes(), kAlignment) + kGuardBytes;
@@ -36,7 +35,7 @@ void Workspace::load(const ProblemPointer& problem, std::size_t scratch_bytes) {
   }
   load_inputs(*problem);
   scratch_bytes_ = scratch_bytes;
-  backend_.fill({scratch_.data(), scratch_bytes}, kGuard);
+  backend_.fill({scratch_.data(), scratch_bytes}, kInputGuard);
 }
 
 void Workspace::reserve(const Problem& problem, std::size_t scratch_bytes, bool for_reference) {
@@ -82,7 +81,7 @@ void Workspace::load_inputs(const Problem& problem) {
   input_count_ = problem.inputs;
   reversed_ = false;
   mean_magnitude_.reset();
-  backend_.fill(guarded_inputs(), kGuard);
+  backend_.fill(guarded_inputs(), kInputGuard);
   for (int i = 0; i < input_count_; ++i) {
     if (source_.pixels.empty()) {
       backend_.generate(input(i), {wanted.extent, wanted.texture, random_bits(wanted.seed, i)});
@@ -108,7 +107,7 @@ void Workspace::solve(const ProblemPointer& problem) {
 }
 
 void Workspace::copy_truth(const ProblemPointer& problem) {
-  if (solved_ == problem) return;
+  if (solved_ == problem && host_->solved_ == problem) return;
   host_->reserve(*problem, 0, true);
   host_->solve(problem);
   backend_.copy(truth_.data(), host_->truth_.data(),
@@ -118,18 +117,13 @@ void Workspace::copy_truth(const ProblemPointer& problem) {
 
 // With no negative input, the truth is its own magnitude.
 bool Workspace::has_magnitudes(const Problem& problem) const {
-  return problem.error_bound && (!source_.pixels.empty() || problem.texture != Texture::terrain);
+  return problem.accuracy && (!source_.pixels.empty() || problem.texture != Texture::terrain);
 }
 
 double Workspace::mean_magnitude() {
   if (host_ != nullptr) return host_->mean_magnitude();
   if (!mean_magnitude_) {
-    const auto* const values = reinterpret_cast<const float*>(input(0));
-    const std::int64_t count = generator_.extent.elements();
-    double sum = 0;
-#pragma omp parallel for reduction(+ : sum)
-    for (std::int64_t i = 0; i < count; ++i) sum += std::fabs(values[i]);
-    mean_magnitude_ = sum / static_cast<double>(count);
+    mean_magnitude_ = mean_magnitude_of(input(0), generator_.extent);
   }
   return *mean_magnitude_;
 }
@@ -152,10 +146,19 @@ Comparison Workspace::comparison() const {
   return {.extent = solved_->extent,
           .output = output(),
           .truth = truth_.data(),
-          .rounded = solved_->error_bound.has_value(),
+          .rounded = solved_->accuracy.has_value(),
           .magnitudes =
               has_magnitudes(*solved_) ? reinterpret_cast<const double*>(magnitudes) : nullptr,
           .reversed = reversed_};
+}
+
+Comparison Workspace::comparison_on_host(std::vector<std::byte>& copy) const {
+  copy.resize(solved_->extent.bytes());
+  backend_.copy(copy.data(), output(), copy.size());
+  Comparison result = host_ == nullptr ? comparison() : host_->comparison();
+  result.output = copy.data();
+  result.reversed = reversed_;
+  return result;
 }
 
 void Workspace::reverse_inputs() {
@@ -164,15 +167,15 @@ void Workspace::reverse_inputs() {
 }
 
 void Workspace::guard_output() {
-  backend_.fill({output_.data(), kGuardBytes}, kGuard);
-  backend_.fill({output() + generator_.extent.bytes(), kGuardBytes}, kGuard);
+  backend_.fill({output_.data(), kGuardBytes}, kOutputGuard);
+  backend_.fill({output() + generator_.extent.bytes(), kGuardBytes}, kOutputGuard);
 }
 
 bool Workspace::is_output_guard_intact() const {
   std::vector<std::byte> guards(2 * kGuardBytes);
   backend_.copy(guards.data(), output_.data(), kGuardBytes);
   backend_.copy(&guards[kGuardBytes], output() + generator_.extent.bytes(), kGuardBytes);
-  return std::ranges::count(guards, kGuard) == std::ssize(guards);
+  return std::ranges::count(guards, kOutputGuard) == std::ssize(guards);
 }
 
 bool Workspace::are_inputs_intact() {

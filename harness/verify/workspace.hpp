@@ -2,7 +2,6 @@
 
 #include <optional>
 #include <span>
-#include <string>
 #include <vector>
 
 #include "harness/backend/backend.hpp"
@@ -33,6 +32,8 @@ class Workspace {
   /// The inputs, the output and the scratch memory.
   [[nodiscard]] std::vector<std::span<std::byte>> arrays() const;
   [[nodiscard]] Comparison comparison() const;
+  /// The same in host memory, with `copy` made to hold the output.
+  [[nodiscard]] Comparison comparison_on_host(std::vector<std::byte>& copy) const;
   /// The mean of the first input's absolute values; not finite if one of them is not.
   double mean_magnitude();
 

@@ -6,45 +6,39 @@
 
 #include "harness/support/stopwatch.hpp"
 #include "harness/support/text.hpp"
+#include "harness/verify/battery.hpp"
 #include "harness/verify/full_size.hpp"
+#include "harness/verify/tolerance.hpp"
 
 namespace stencils::harness {
 namespace {
 
-Tolerance tolerance_of(const Case& c, const Strategy& strategy, Workspace& workspace) {
-  if (!c.problem->error_bound) return {};
-  Tolerance tolerance = {strategy.error_bound ? strategy.error_bound->relative
-                                              : *c.problem->error_bound};
-  if (!c.variant->robust) tolerance.least_magnitude = workspace.mean_magnitude();
-  if (!std::isfinite(tolerance.least_magnitude)) {
+using Kind = Activity::Kind;
+
+// The share of the budget beyond which one trial of the quick battery is left out.
+constexpr double kQuickTrialShare = 0.05;
+
+Tolerance full_size_tolerance(const Case& c, bool robust, Workspace& workspace) {
+  const double magnitude = robust ? 0 : workspace.mean_magnitude();
+  if (!std::isfinite(magnitude)) {
     throw variants::Unsupported("it is not robust, and the input holds a NaN or an infinity");
   }
-  return tolerance;
-}
-
-/// Records the verdict, and returns whether it is favourable.
-bool accept(const Verdict& verdict, const std::string& when, Outcome& outcome) {
-  outcome.max_error = std::max(outcome.max_error.value_or(0), verdict.max_error);
-  if (!verdict.fault) return true;
-  outcome.status = Status::wrong;
-  outcome.reason = when + *verdict.fault;
-  outcome.samples = {};
-  outcome.copy_microseconds.reset();
-  outcome.output.clear();
-  return false;
+  return tolerance_for(*c.problem, c.strategy(), robust, false, magnitude);
 }
 
 }  // namespace
 
-CaseRunner::CaseRunner(const Options& options, const InputSource& source, Announce announce)
+CaseRunner::CaseRunner(const Options& options, const InputSource& source, Verdicts verdicts,
+                       Announce announce)
     : options_(options),
       source_(source),
+      verdicts_(std::move(verdicts)),
       announce_(std::move(announce)),
       host_(options, source, nullptr) {}
 
 Outcome CaseRunner::run(const Case& c) {
   try {
-    return verify_and_time(c);
+    return verify_and_time({c, options_});
   } catch (const Skip& skip) {
     return outcome_of(Status::skipped, skip.what(), skip.summary());
   } catch (const variants::Unsupported& limit) {
@@ -64,36 +58,60 @@ Station& CaseRunner::station_for(Processor processor) {
   return *device_;
 }
 
-Outcome CaseRunner::verify_and_time(const Case& c) {
-  Station& station = station_for(c.variant->processor);
-  Workspace& workspace = station.workspace();
-  const Strategy strategy = c.strategy();
-  announce_({true, "on a small problem"});
-  if (strategy.work)
-    check_budget(*strategy.work * station.seconds_per_work(c), "is predicted to take");
+Outcome CaseRunner::verify_and_time(const Subject& subject) {
+  const std::string key = subject.verdict_key();
+  if (verdicts_.contains(key) && verdicts_[key].status != Status::ok) return verdicts_[key];
+  Station& station = station_for(subject.c.variant->processor);
+  announce_({Kind::battery, "on a first, small problem"});
+  check_budget(station.predict_seconds(subject.c, *subject.c.problem), "is predicted to take");
 
-  Outcome outcome;
-  outcome.scratch_bytes = strategy.scratch_bytes();
-  outcome.robust = c.variant->robust || !c.problem->error_bound;
-  announce_({false, "while the reference was computed"});
-  workspace.load(c.problem, *outcome.scratch_bytes);
-  const Tolerance tolerance = tolerance_of(c, strategy, workspace);
+  if (!verdicts_.contains(key)) verdicts_[key] = run_battery(subject, station);
+  const Outcome& verdict = verdicts_[key];
+  if (verdict.status != Status::ok) return verdict;
+  return run_full_size(subject, station, verdict.robust.value_or(true));
+}
 
-  announce_({true, "on its first run"});
-  const Launch launch = strategy.prepare(workspace.buffers(c.block.value_or(BlockShape())));
-  const Stopwatch first_check;
-  if (!accept(check_output(workspace, launch, tolerance), "", outcome)) return outcome;
-  if (options_.output) {
-    outcome.output.resize(c.problem->extent.bytes());
-    station.backend().copy(outcome.output.data(), workspace.comparison().output,
-                           outcome.output.size());
+Outcome CaseRunner::run_battery(const Subject& subject, Station& station) {
+  announce_({Kind::harness, "while its trials were made"});
+  if (trials_key_ != subject.trials_key()) trials_.clear();
+  trials_key_ = subject.trials_key();
+  const std::string tile = block_text(subject.tile());
+  if (!trials_.contains(tile)) {
+    trials_[tile] =
+        make_trials(*subject.c.problem, subject.tile(), options_.verify_only, options_.seed);
   }
+  const double limit =
+      options_.sampling.budget_seconds * (options_.verify_only ? 1 : kQuickTrialShare);
+  Examiner examiner(subject, station.rig(), [&](const Trial& trial) {
+    announce_({Kind::battery, "on " + trial.text(), explain_crash(trial),
+               subject.command_for(trial.problem().shape) + " --verify-only"});
+    return station.predict_seconds(subject.c, trial.problem()) <= limit;
+  });
+  return examiner.examine(trials_[tile]);
+}
+
+Outcome CaseRunner::run_full_size(const Subject& subject, Station& station, bool robust) {
+  const Case& c = subject.c;
+  const Strategy strategy = c.strategy();
+  const std::size_t scratch_bytes = strategy.scratch_bytes();
+  Workspace& workspace = station.workspace();
+  announce_({Kind::harness, "while the reference was computed"});
+  workspace.load(c.problem, scratch_bytes);
+  const Tolerance tolerance = full_size_tolerance(c, robust, workspace);
+
+  announce_({Kind::variant, "on its first run"});
+  const Launch launch = strategy.prepare(workspace.buffers(subject.block()));
+  const FullSizeCheck check = {subject, workspace, launch, tolerance};
+  const Stopwatch first_check;
+  Outcome outcome = check.first();
+  if (outcome.status != Status::ok) return outcome;
+  if (options_.output) static_cast<void>(workspace.comparison_on_host(outcome.output));
 
   if (!options_.verify_only) {
-    announce_({true, "while it was timed"});
+    announce_({Kind::variant, "while it was timed"});
     // The first run may have loaded code, so it takes a second one to show that a variant is slow.
-    if (!options_.output &&
-        first_check.seconds() * kFewestRuns > options_.sampling.budget_seconds) {
+    const double budget = options_.sampling.budget_seconds;
+    if (!options_.output && first_check.seconds() * kFewestRuns > budget) {
       const Stopwatch pilot;
       station.backend().run(launch);
       check_budget(pilot.seconds(), "takes");
@@ -102,8 +120,12 @@ Outcome CaseRunner::verify_and_time(const Case& c) {
     outcome.samples = take_samples(station.timer(), {launch, c.cache, workspace.arrays()},
                                    c.variant->processor, options_.sampling);
   }
-  announce_({true, "on its last run"});
-  accept(check_fresh_output(workspace, launch, tolerance), "run again on fresh input, ", outcome);
+  announce_({Kind::variant, "on its last run"});
+  Outcome again = check.fresh();
+  if (again.status != Status::ok) return again;
+  outcome.max_error = std::max(outcome.max_error, again.max_error);
+  outcome.scratch_bytes = scratch_bytes;
+  outcome.robust = robust;
   return outcome;
 }
 

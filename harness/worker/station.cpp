@@ -9,10 +9,18 @@
 
 namespace stencils::harness {
 
+namespace {
+
+// The share of the budget that one run of a probe may take.
+constexpr double kProbeShare = 0.05;
+
+}  // namespace
+
 Station::Station(const Options& options, const InputSource& source, Station* host)
     : sampling_(options.sampling),
       workspace_(host == nullptr ? host_backend() : device_backend(options.device), source,
                  host == nullptr ? nullptr : &host->workspace_),
+      rig_(workspace_.backend()),
       timer_(host == nullptr ? make_cpu_timer() : make_gpu_timer()) {}
 
 double Station::copy_microseconds(const Case& c) {
@@ -32,16 +40,32 @@ double Station::copy_microseconds(const Case& c) {
   return copy_times_[key];
 }
 
-double Station::seconds_per_work(const Case& c) {
-  const ProblemPointer problem = c.problem->probe();
-  const std::string key = join({c.variant->name, name_of(problem->extent.type), problem->label,
+double Station::predict_seconds(const Case& c, const Problem& problem) {
+  const auto work_of = [&](const Problem& any) {
+    return any.strategy(c.variant->name).work.value_or(0);
+  };
+  const double work = work_of(problem);
+  if (work == 0) return 0;
+  // A larger probe predicts better, but is worth its time only where a case would be skipped.
+  double rate = 0;
+  for (const ProblemPointer& probe : c.problem->probes()) {
+    if (rate * work_of(*probe) > kProbeShare * sampling_.budget_seconds) break;
+    const double measured = seconds_per_work(c, *probe);
+    if (measured > 0) rate = measured;
+    if (rate * work * kFewestRuns <= sampling_.budget_seconds) break;
+  }
+  return rate * work;
+}
+
+double Station::seconds_per_work(const Case& c, const Problem& probe) {
+  const std::string key = join({c.variant->name, name_of(probe.extent.type), probe.label,
                                 block_text(c.block.value_or(BlockShape()))},
                                "/");
-  if (!rates_.contains(key)) rates_[key] = probe(c, *problem);
+  if (!rates_.contains(key)) rates_[key] = measure(c, probe);
   return rates_[key];
 }
 
-double Station::probe(const Case& c, const Problem& problem) {
+double Station::measure(const Case& c, const Problem& problem) {
   const Strategy strategy = problem.strategy(c.variant->name);
   if (strategy.work.value_or(0) <= 0) return 0;
   // Zeros do for the inputs. They lie well inside their memory, since the variant is unverified.

@@ -16,6 +16,10 @@ using variants::BoxMeanCall;
 constexpr double kUnitRoundoff = 0x1p-24;
 // Beside the additions: forming a count or a reciprocal and applying it, once for each direction.
 constexpr double kOtherRoundings = 8;
+// What is left of the error when the additions are exact, or their errors cancel.
+constexpr double kExactSumRoundings = 32;
+// A running sum rounds twice a step, in a sum up to four times that of a corner's window.
+constexpr double kDriftRoundingsAStep = 8;
 // A sum of a million floats may be this far out; to allow more would be to accept anything.
 constexpr double kLoosestBound = 1.0 / 16;
 
@@ -30,10 +34,37 @@ double window_taps(const BoxMeanProblem& spec) {
   return along(spec.options.radius.x, spec.width) * along(spec.options.radius.y, spec.height);
 }
 
+// docs/verification.md derives these.
+Accuracy accuracy_of(const BoxMeanProblem& spec) {
+  const auto [radius, border, rounding] = spec.options;
+  const double roundings = window_taps(spec) + kOtherRoundings;
+  const bool repeats_pixels =
+      border == Border::replicate || (border != Border::valid && border != Border::zero &&
+                                      (radius.x >= spec.width || radius.y >= spec.height));
+  const auto steps = static_cast<double>(spec.width + spec.height);
+  const auto bound = [](double count) { return std::min(count * kUnitRoundoff, kLoosestBound); };
+  return {.bound = bound(roundings),
+          .exact_sum_bound =
+              bound(repeats_pixels ? roundings : std::min(roundings, kExactSumRoundings)),
+          .drift_bound = bound(roundings + kDriftRoundingsAStep * steps)};
+}
+
+std::string flags_of(const BoxMeanProblem& spec) {
+  const auto [radius, border, rounding] = spec.options;
+  std::string flags = "--radius " + radius_text(radius);
+  if (border != Border::valid) flags += " --border " + name_of(border);
+  if (spec.channels != 1) flags += " --channels " + std::to_string(spec.channels);
+  if (rounding != Rounding::truncate) flags += " --rounding " + name_of(rounding);
+  return flags;
+}
+
 Description describe(const BoxMeanProblem& spec) {
   const auto [radius, border, rounding] = spec.options;
-  const std::string shape = shape_text(Shape{spec.width, spec.height});
   Description description;
+  description.shape = {spec.width, spec.height};
+  description.flags = flags_of(spec);
+  description.reach = radius;
+  const std::string shape = shape_text(description.shape);
   description.label = shape + (spec.channels == 1 ? "" : "/c" + std::to_string(spec.channels)) +
                       "/r" + radius_text(radius) + "/" + name_of(border) +
                       (rounding == Rounding::truncate ? "" : "/" + name_of(rounding));
@@ -47,12 +78,21 @@ Description describe(const BoxMeanProblem& spec) {
   description.texture = Texture::terrain;
   description.reference_bytes = spec.elements() * sizeof(double);
   if (spec.type == ElementType::f32) {
-    description.error_bound =
-        std::min((window_taps(spec) + kOtherRoundings) * kUnitRoundoff, kLoosestBound);
+    description.accuracy = accuracy_of(spec);
+    description.patterns = {
+        Pattern::small_integers, Pattern::noise, Pattern::impulses, Pattern::ramp,
+        Pattern::saturated,      Pattern::huge,  Pattern::tiny};
   } else {
     description.columns["rounding"] = name_of(rounding);
+    description.patterns = {Pattern::noise,     Pattern::impulses,   Pattern::ramp,
+                            Pattern::saturated, Pattern::two_levels, Pattern::small_integers};
   }
   return description;
+}
+
+template <class T>
+ImageView<T> view(const BoxMeanProblem& spec, T* pixels) {
+  return dense_view(pixels, spec.width, spec.height, spec.channels);
 }
 
 BoxMeanCall make_call(const BoxMeanProblem& spec, const Buffers& buffers) {
@@ -70,38 +110,49 @@ class BoxMean final : public Problem {
   }
 
   void solve(const Inputs& arrays, void* truth) const override {
-    variants::with_pixel_type(spec_.type, [&]<class T>(T) {
-      reference::box_mean<T>(view(static_cast<const T*>(arrays[0])),
-                             view(static_cast<reference::Mean<T>*>(truth)), spec_.options);
-    });
+    solve_box_mean(spec_, arrays[0], truth);
   }
 
   void solve_magnitudes(const Inputs& arrays, double* magnitudes) const override {
-    reference::box_mean_magnitude(view(static_cast<const float*>(arrays[0])), view(magnitudes),
-                                  spec_.options);
+    reference::box_mean_magnitude(view(spec_, static_cast<const float*>(arrays[0])),
+                                  view(spec_, magnitudes), spec_.options);
   }
 
-  // Enough pixels to fill a GPU, and enough taps to outweigh the rest of a thread's work.
-  [[nodiscard]] ProblemPointer probe() const override {
-    constexpr std::int64_t kSide = 1024;
-    constexpr std::int64_t kRadius = 8;
-    BoxMeanProblem small = spec_;
-    small.width = small.height = kSide;
-    Radius& radius = small.options.radius;
-    radius = {std::min(radius.x, kRadius), std::min(radius.y, kRadius)};
-    return make_problem(small);
+  // The first has enough pixels to fill a GPU, and enough taps to outweigh the rest of its work.
+  [[nodiscard]] std::vector<ProblemPointer> probes() const override {
+    std::vector<ProblemPointer> all;
+    for (const auto& [side, most] : {std::pair(1024, 8), {2048, 32}, {2048, 128}, {2048, 512}}) {
+      BoxMeanProblem probe = spec_;
+      probe.width = probe.height = side;
+      Radius& radius = probe.options.radius;
+      radius = {std::min<std::int64_t>(radius.x, most), std::min<std::int64_t>(radius.y, most)};
+      all.push_back(make_problem(probe));
+    }
+    return all;
   }
+
+  [[nodiscard]] ProblemPointer resized(const Shape& other) const override {
+    return make_problem({spec_.type, other[0], other[1], spec_.channels, spec_.options});
+  }
+
+  [[nodiscard]] TrialShapes trial_shapes(BlockShape tile) const override {
+    return box_mean_trial_shapes(spec_.options.radius, tile);
+  }
+
+  [[nodiscard]] std::vector<Mistake> mistakes() const override { return box_mean_mistakes(spec_); }
 
  private:
-  template <class T>
-  [[nodiscard]] ImageView<T> view(T* pixels) const {
-    return dense_view(pixels, spec_.width, spec_.height, spec_.channels);
-  }
-
   BoxMeanProblem spec_;
 };
 
 }  // namespace
+
+void solve_box_mean(const BoxMeanProblem& spec, const void* in, void* truth) {
+  variants::with_pixel_type(spec.type, [&]<class T>(T) {
+    reference::box_mean<T>(view(spec, static_cast<const T*>(in)),
+                           view(spec, static_cast<reference::Mean<T>*>(truth)), spec.options);
+  });
+}
 
 ProblemPointer make_problem(const BoxMeanProblem& spec) {
   validate_problem(BoxMeanCall{spec}.input<float>(), spec.options);

@@ -12,6 +12,7 @@
 #include "harness/backend/elements.hpp"
 #include "harness/options/options.hpp"
 #include "harness/records/cell.hpp"
+#include "harness/workloads/pattern.hpp"
 
 // All that the harness knows of a workload.
 namespace stencils::harness {
@@ -51,7 +52,20 @@ struct Strategy {
   std::function<Launch(const Buffers&)> prepare;
 };
 
+/// How the results of a problem are judged when they are rounded, and their truth is in doubles.
+struct Accuracy {
+  /// The relative error that any order of evaluation stays within.
+  double bound = 0;
+  /// The same for inputs whose sums are exact.
+  double exact_sum_bound = 0;
+  /// The same for a variant that carries rounding errors from one output to the next.
+  double drift_bound = 0;
+};
+
 struct Description {
+  Shape shape;
+  /// The flags that select it, apart from the workload, the type and the size.
+  std::string flags;
   /// Its part of a case's name, after the type: "1024x1024/r3/valid".
   std::string label;
   /// The workload's own columns of a record, `shape` among them.
@@ -60,16 +74,37 @@ struct Description {
   Extent extent;
   int inputs = 1;
   Texture texture = Texture::noise;
-  /// Set when results are rounded, and their truth is in doubles: the relative error allowed.
-  std::optional<double> error_bound;
+  /// Unset when results are exact.
+  std::optional<Accuracy> accuracy;
+  /// How far from an output its inputs lie. Unset for an elementwise problem, whose arrays have
+  /// neither edges nor a pitch.
+  std::optional<Radius> reach;
+  /// The battery's inputs; every shape gets the first.
+  std::vector<Pattern> patterns;
   /// The host memory that `solve` allocates.
   std::size_t reference_bytes = 0;
 
   /// Each input read once and the output written once.
   [[nodiscard]] std::size_t bytes_moved() const { return (inputs + 1) * extent.bytes(); }
   [[nodiscard]] std::size_t truth_bytes() const {
-    return error_bound ? extent.elements() * sizeof(double) : extent.bytes();
+    return accuracy ? extent.elements() * sizeof(double) : extent.bytes();
   }
+};
+
+/// The shapes on which a variant is tried before it is timed.
+struct TrialShapes {
+  /// Large enough to have corners, edges, seams and an inside; each gets every pattern.
+  std::vector<Shape> showcases;
+  std::vector<Shape> quick;
+  /// For `--verify-only`.
+  std::vector<Shape> thorough;
+};
+
+/// A known way to get a problem wrong.
+struct Mistake {
+  std::string cause;
+  /// Writes what it gives, in the form of the truth.
+  std::function<void(const Inputs&, void* result)> solve;
 };
 
 class Problem;
@@ -89,8 +124,13 @@ class Problem : public Description {
   /// What a rounded result's error is measured against when inputs can be negative.
   virtual void solve_magnitudes(const Inputs& /*arrays*/, double* /*magnitudes*/) const {}
 
-  /// A quick problem of the same kind, from whose time this one's is predicted.
-  [[nodiscard]] virtual ProblemPointer probe() const = 0;
+  /// Quicker problems of its kind, the quickest first, from whose times its own is predicted.
+  [[nodiscard]] virtual std::vector<ProblemPointer> probes() const = 0;
+
+  [[nodiscard]] virtual ProblemPointer resized(const Shape& other) const = 0;
+  /// `tile` is the outputs of one block. They must not depend on this problem's own size.
+  [[nodiscard]] virtual TrialShapes trial_shapes(BlockShape tile) const = 0;
+  [[nodiscard]] virtual std::vector<Mistake> mistakes() const = 0;
 };
 
 /// What the defaults of a sweep depend on.

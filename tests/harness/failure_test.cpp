@@ -55,7 +55,7 @@ TEST_F(Failure, ACrashCostsOneCase) {
 }
 
 TEST_F(Failure, AnErrorInALaterRepetitionCostsOneCase) {
-  EXPECT_EQ(reason_of("throws_late", "failed", "--benchmark_repetitions=9"), "tired");
+  EXPECT_TRUE(matches(reason_of("throws_late", "failed", "--benchmark_repetitions=9"), "^tired"));
 }
 
 TEST_F(Failure, AHangTimesOut) {
@@ -100,6 +100,15 @@ TEST_F(Failure, ACaseBeyondTheMemoryIsSkippedWithItsBytes) {
   EXPECT_EQ(result.code, 0);
   EXPECT_EQ(result.json["benchmarks"].size(), 2);
   EXPECT_TRUE(matches(result.json["untimed"][0]["reason"], "[0-9]{16} bytes"));
+}
+
+using GpuFailure = GpuProgram;
+
+TEST_F(GpuFailure, TheDeviceFindsErrorsAndTheTimerSurvivesACallThatWaits) {
+  const Result result = planted("--variant one_row_wrong,synchronises,auto" + kProblem);
+  EXPECT_TRUE(matches(result.reason_of("one_row_wrong"), "^100 of 2000 .* x=0 y=7, is 0,"));
+  EXPECT_TRUE(mentions(result.of("synchronises")["disturbed"].dump(), "launch delay"));
+  EXPECT_FALSE(mentions(result.of("auto")["disturbed"].dump(), "launch delay"));
 }
 
 TEST_F(Failure, ScratchMemoryIsPoisonedAndRecorded) {

@@ -85,7 +85,8 @@ TEST_F(Records, CsvHasTheColumnsAndGuardsItsText) {
                      "shared_memory,robust,disturbed,device,l2_bytes\r",
                      "box_mean/throws/u8/100x100/r3x1/valid/cold,box_mean,throws,"
                      "u8,100x100,3x1,valid,cold,failed,\"'=out of \"\"luck\"\", "
-                     "twice\",,,,,,,1,truncate,,,,,,20000,,cpu,false,false,"}));
+                     "twice; reproduce: "}));
+  EXPECT_TRUE(mentions(read("run.csv"), "3x1\",,,,,,,1,truncate,,,,,,20000,,cpu,false,false,"));
 }
 
 TEST_F(Records, VerifyOnlyTimesNothing) {

@@ -65,6 +65,17 @@ void plant_wrong_results() {
       }));
 }
 
+void plant_faults_of_views() {
+  plant(cpu_variant("ignores_pitch", [](BoxMeanCall call, int) {
+    call.in_pitch = call.problem.width;
+    compute_right_mean(call);
+  }));
+  plant(cpu_variant("needs_alignment", [](BoxMeanCall call, int) {
+    call.in = static_cast<const char*>(call.in) - reinterpret_cast<std::uintptr_t>(call.in) % 16;
+    compute_right_mean(call);
+  }));
+}
+
 void plant_declarations() {
   plant(at_100("slow", [](const BoxMeanCall&) { sleep_for(milliseconds(50)); }));
 
@@ -99,7 +110,8 @@ void plant_declarations() {
   plant(scratchy);
 }
 
-const bool planted = (plant_failures(), plant_wrong_results(), plant_declarations(), true);
+const bool planted =
+    (plant_failures(), plant_wrong_results(), plant_faults_of_views(), plant_declarations(), true);
 
 }  // namespace
 }  // namespace stencils::test

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "harness/backend/comparison.hpp"
+#include "harness/workloads/workload.hpp"
+
+namespace stencils::harness {
+
+/// How a trial's arrays lie in memory.
+enum class Layout : std::uint8_t {
+  dense,
+  /// Rows a few elements further apart than their length.
+  pitched,
+  /// Rows that start at multiples of 256 elements, as `cudaMallocPitch` lays them out.
+  padded,
+  /// Arrays that start 1 to 3 elements into an allocation.
+  unaligned,
+  /// Inputs that touch unmapped memory, so that even a read whose value is dropped shows.
+  fenced_before,
+  fenced_after,
+};
+
+/// A small problem with dense inputs and their truth, in host memory.
+struct Specimen {
+  ProblemPointer problem;
+  Pattern pattern = Pattern::noise;
+  std::vector<std::vector<std::byte>> inputs;
+  std::vector<std::byte> truth;
+  std::vector<double> magnitudes;
+  double mean_magnitude = 0;
+
+  [[nodiscard]] Inputs arrays() const;
+  /// For an output in host memory.
+  [[nodiscard]] Comparison comparison(void* output, const Tolerance& tolerance) const;
+};
+
+struct Trial {
+  std::shared_ptr<const Specimen> specimen;
+  Layout layout = Layout::dense;
+  bool is_showcase = false;
+
+  [[nodiscard]] const Problem& problem() const { return *specimen->problem; }
+  [[nodiscard]] bool is_fenced() const { return layout >= Layout::fenced_before; }
+  /// "5x3 of noise, with padded rows"
+  [[nodiscard]] std::string text() const;
+};
+
+struct Trials {
+  /// Whether NaNs, infinities and outliers stay local. Empty for an exact problem.
+  std::vector<Trial> robustness;
+  /// The smallest first; then those that can end in an illegal access.
+  std::vector<Trial> correctness;
+};
+
+/// The battery for problems like this one. The thorough one holds all of the quick one.
+Trials make_trials(const Problem& like, BlockShape tile, bool thorough, std::uint64_t seed);
+
+}  // namespace stencils::harness
