@@ -11,7 +11,7 @@ from stencils_report.records import Case, Problem, Run
 # Closer than this, the order of two variants can change from one run to the next.
 TIE_FRACTION, TIE_US = 0.03, 0.2
 # `auto` picks among the kernels of these variants, and may differ from them by this much.
-AUTO, AUTO_STRATEGIES = "auto", ("registers", "sweep", "vectorized")
+AUTO, AUTO_STRATEGIES = "auto", ("registers", "sweep")
 AUTO_FRACTION, AUTO_US = 0.05, 0.5
 PLAIN_LOOPS = {"box_mean": "radius_loop", "product": "grid_stride"}
 
@@ -72,13 +72,15 @@ def _leaders(entries: Sequence[Case]) -> list[Case]:
     """The fastest and those that tie with it. `auto` yields to a strategy that it matches."""
     if not entries:
         return []
-    auto = next((case for case in entries if case.variant == AUTO), None)
-    if auto and any(
-        case.variant in AUTO_STRATEGIES and _close(case, auto, AUTO_FRACTION, AUTO_US)
-        for case in entries
-    ):
-        entries = [case for case in entries if case is not auto]
-    return [case for case in entries if _close(case, entries[0], TIE_FRACTION, TIE_US)]
+    leaders = [case for case in entries if _close(case, entries[0], TIE_FRACTION, TIE_US)]
+    auto = next((case for case in leaders if case.variant == AUTO), None)
+    strategy = next((case for case in entries if case.variant in AUTO_STRATEGIES), None)
+    if auto and strategy and _close(strategy, auto, AUTO_FRACTION, AUTO_US):
+        others = _leaders([case for case in entries if case is not auto])
+        # Otherwise a third variant would seem to win alone, although `auto` ties with it.
+        if any(case is strategy for case in others):
+            return others
+    return leaders
 
 
 def _contest(
@@ -88,7 +90,7 @@ def _contest(
         # A tie goes to the variant that leads most often, which keeps neighbours in step.
         return max(
             _leaders(field),
-            key=lambda c: (not c.fragile, c.variant != AUTO, leads[c.variant], c.variant),
+            key=lambda c: (not c.fragile, leads[c.variant], c.variant),
             default=None,
         )
 

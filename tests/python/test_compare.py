@@ -19,7 +19,8 @@ VERDICTS = [
     (record(time=200), record(time=180), "faster", 0),
     (record(time=200), record(time=210), "unclear", 0),
     (record(time=200, noise=0.3), record(time=230, noise=0.3), "unclear", 0),
-    (record(time=200, noise=0.3), record(time=200, noise=0.3), "unclear", 0),
+    (record(time=200, noise=0.3), record(time=201, noise=0.3), "unclear", 0),
+    (record(time=200, noise=0.3), record(time=200, noise=0.3), "the same", 0),
     (record(time=200, noise=0.3), record(time=400, noise=0.3), "slower", 1),
     (record(time=4.0), record(time=4.4), "the same", 0),
     (record(time=200, count=1), record(time=230, count=1), "unclear", 0),
@@ -91,21 +92,24 @@ def test_thresholds_and_filters(compare):
 
 
 def test_unclear_cases_come_with_the_command_that_reruns_them(compare):
-    noisy = [record("ldg", noise=0.3, radius="3x1", border="wrap"), record("sweep")]
-    (line,) = (line for line in compare(noisy, noisy).out.splitlines() if "bench_stencils" in line)
+    calm, noisy = (
+        [record("ldg", noise=noise, radius="3x1", border="wrap"), record("sweep")]
+        for noise in (0, 0.3)
+    )
+    (line,) = (line for line in compare(calm, noisy).out.splitlines() if "bench_stencils" in line)
     assert shlex.split(line) == shlex.split(
         "bench_stencils --workload box_mean --variant ldg --type f32 --size 8192x8192 --radius 3x1 "
         "--border wrap --benchmark_repetitions=5 --json rerun.json"
     )
-    assert compare(noisy, noisy, "--strict").code == 1
+    assert compare(calm, noisy, "--strict").code == 1
 
 
 def test_python_peers_are_rerun_by_their_script(compare):
-    noisy = [record("torch", noise=0.3)]
+    calm, noisy = [record("torch")], [record("torch", noise=0.3)]
     flags = (
         "--variant torch --type f32 --size 8192x8192 --radius 1 --border valid --json rerun.json"
     )
-    assert f"  scripts/time_peers.py {flags}\n" in compare(noisy, noisy).out
+    assert f"  scripts/time_peers.py {flags}\n" in compare(calm, noisy).out
 
 
 def test_warnings(compare):

@@ -50,6 +50,11 @@ def test_auto_yields_to_the_strategy_that_it_runs(winners):
     assert winners([record("auto", 200), record("registers", 230)]) == ["auto"]
 
 
+def test_auto_keeps_a_tie_that_its_strategy_misses(load):
+    (contest,) = contests(load([record("npp", 200), record("auto", 201), record("sweep", 209)]))
+    assert {case.variant for case in (contest.winner, *contest.tied)} == {"npp", "auto"}
+
+
 def test_ties_do_not_flicker(winners):
     records = [
         record(variant, 200 + (-1) ** (radius + offset), radius=radius)

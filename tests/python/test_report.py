@@ -45,7 +45,7 @@ def test_the_answer_comes_first_and_from_the_data(report):
     records = [record(v, time, radius=r) for r in times for v, time in times[r].items()]
     page = report("report.md", records, [record("cpu", 20000, copy_us=19000)])
     assert (
-        "- **f32, 8192x8192, valid border:** the fastest is `registers` at radius 1 (90% of copy), "
+        "- **f32, 8192x8192, valid border:** the winner is `registers` at radius 1 (90% of copy), "
         "then `sweep` at radius 8 (75% of copy). Its speed is 3.0–25× the plain loop and 2.0–4.0× "
         "the best peer. With no shared memory: `registers` at radius 1, 8 (40–90% of copy)."
     ) in page
@@ -56,7 +56,10 @@ def test_the_answer_comes_first_and_from_the_data(report):
 def test_a_winner_that_is_not_robust_is_marked_and_so_is_a_tie(report):
     page = report("report.md", [record("running_sum", 200), record("sweep", 300)])
     assert re.search(r"\| `running_sum` † \|.*\| `sweep` 60% \|", page)
-    assert "† not robust" in page
+    assert "† not robust: a NaN" in page
+    assert "† not robust: a NaN" in report(
+        "report.md", [record(), record("npp", 900, robust=False)]
+    )
     assert "`ldg`, tied with `npp`" in report(
         "report.md",
         [record("ldg", 202), record("npp", 200), record("ldg", radius=2, shape="64x64")],

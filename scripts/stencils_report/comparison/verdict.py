@@ -53,6 +53,13 @@ def median_interval(case: Case) -> tuple[float, float]:
 
 
 def _judge_times(old: Case, new: Case, margin: Margin, scatter: float) -> Verdict:
+    if all(
+        math.isclose(before, after, rel_tol=1e-8)
+        for before, after in zip(
+            (old.time, *old.quartiles), (new.time, *new.quartiles), strict=True
+        )
+    ):
+        return Verdict.SAME  # one measurement in both files, however noisy
     (old_low, old_high), (new_low, new_high) = median_interval(old), median_interval(new)
     least, most = new_low - old_high, new_high - old_low
     allowed = max(old.time * margin.percent / 100, margin.us)

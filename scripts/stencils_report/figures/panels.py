@@ -11,8 +11,10 @@ from stencils_report.records import Options
 
 def families(request: Request, contests: Sequence[Contest], *, peers: bool = False) -> list[Series]:
     if request.chosen & set(Options._fields):
-        return focus.families(contests)
-    return focus.leading_families(contests) if peers else focus.main_families(contests)
+        chosen = focus.families(contests)
+    else:
+        chosen = focus.leading_families(contests) if peers else focus.main_families(contests)
+    return sorted(chosen, key=lambda family: family[0].problem.type)
 
 
 def sizes(request: Request, family: Series) -> list[Series]:

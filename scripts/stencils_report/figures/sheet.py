@@ -49,7 +49,7 @@ _METADATA: dict[str, dict[str, str | None]] = {
     "pdf": {"CreationDate": None, "Creator": None},
 }
 FORMATS = tuple(_METADATA)
-_MOST_PANELS = 8
+_MOST_PANELS = 12
 _ABOVE_PLOT = 0.42  # inches, for a panel's title
 
 Panel = TypeVar("Panel")

@@ -99,7 +99,7 @@ def draw(request: Request) -> Figure:
         below=0.55 if cells[0].problem.radius else 0.2,
         columns=2 if most_radii <= 4 else 1,
     )
-    sheet = Sheet(request, "the fastest variant", layout)
+    sheet = Sheet(request, "the winners", layout)
     for axes, family in sheet.panels(shown):
         sheet.name_panel(axes, family[0], omit=["size", "radius"])
         _draw_panel(axes, request.looks, family)

@@ -91,9 +91,9 @@ def _over_peers(series: Series) -> tuple[Span, ...]:
 def _ties(series: Series) -> tuple[Span, ...]:
     """The variants that tie with the winner throughout."""
     names = sorted(set.intersection(*({case.variant for case in c.tied} for c in series)))
-    if len(names) > 1:
+    if len(names) > 2:
         return (f", tied with {len(names)} others",)
-    return (", tied with ", Code(names[0])) if names else ()
+    return (", tied with ", *_joined(((Code(name),) for name in names), " and ")) if names else ()
 
 
 def _row(series: Series) -> list[Text]:
@@ -139,7 +139,7 @@ def _sentence(series: Series, for_its_peers: bool) -> Text:
     alone = len({case.variant for contest in series for case in contest.entries}) == 1
     text: list[Span] = [
         Strong(f"{subject}:"),
-        " one variant was timed, " if alone else " the fastest is ",
+        " one variant was timed, " if alone else " the winner is ",
     ]
     text += [*_in_words(series, lambda contest: contest.winner), "."]
     gains = [
@@ -194,13 +194,8 @@ def reading_notes(contests: Sequence[Contest]) -> Block:
             "often is named."
         )
     if any(case.variant == AUTO for contest in contests for case in contest.entries):
-        notes += [" ", Code(AUTO), " is named only where no strategy that it runs matched it."]
-    if any(
-        contest.winner.fragile or _fragile(contest.without_shared_memory) for contest in contests
-    ):
+        notes += [" ", Code(AUTO), " yields to a strategy that it runs, where that is as fast."]
+    named = (case for c in contests for case in (c.winner, c.without_shared_memory, c.best_peer))
+    if any(case and case.fragile for case in named):
         notes.append(f" {FRAGILE_NOTE}.")
     return Paragraph(tuple(notes), aside=True)
-
-
-def _fragile(case: Case | None) -> bool:
-    return bool(case and case.fragile)

@@ -1,5 +1,6 @@
 """The report as Markdown, with its figures in files beside it."""
 
+import io
 import os
 import re
 from collections.abc import Sequence
@@ -8,15 +9,17 @@ from pathlib import Path
 from typing import assert_never
 from urllib.parse import quote
 
+from PIL import Image
+
 from stencils_report.page import blocks
 from stencils_report.page.cases import case_columns
 from stencils_report.records import Case
 
 # Code hosts stop rendering a Markdown file at about half a megabyte.
-_MOST_CASES = 1500
+_MOST_CASES = 2500
 _SAFE_IN_BACKTICKS = re.compile(r"[\w ./,=+-]+")
 # Markup anywhere; underscores at a word's edge; what would turn an address into a link.
-_MARKUP = re.compile(r"[\\`*\[\]|~$#!@{}]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=www)\.", re.I)
+_MARKUP = re.compile(r"[\\`*\[\]|~$#!@{}]|(?<![^\W_])_|_(?![^\W_])|:(?=[^\s\d])|(?<=www)\.", re.I)
 _STARTS_A_LIST = re.compile(r"^(\d*)([-+=]|(?<=\d)[.)](?= |$))")
 
 
@@ -53,14 +56,26 @@ def _folded(summary: str, table: blocks.Table) -> str:
 
 
 def _cases(cases: Sequence[Case]) -> str:
+    # The skipped cases are summed up above.
+    cases = [case for case in cases if case.status != "skipped"] or cases
     if len(cases) > _MOST_CASES:
-        return f"The {len(cases):,} cases are in the result files. The HTML report lists them all."
+        return (
+            "The cases are too many to list here; the result files and the HTML report have them."
+        )
     columns = case_columns(cases)
     table = blocks.Table(
         [blocks.Column(column.title, column.numeric) for column in columns],
         [[column.text(case) for column in columns] for case in cases],
     )
-    return _folded("By problem, fastest first", table)
+    return _folded("The cases that ran, by problem, fastest first", table)
+
+
+def _with_palette(png: bytes) -> bytes:
+    """A third of the size, which counts in a report that is committed. Matplotlib brings Pillow."""
+    image, smaller = Image.open(io.BytesIO(png)).convert("RGB"), io.BytesIO()
+    # Coverage keeps the colours of thin lines, and k-means those of flat areas.
+    image.quantize(256, method=Image.Quantize.MAXCOVERAGE, kmeans=100).save(smaller, "png")
+    return smaller.getvalue()
 
 
 def to_markdown(document: blocks.Document, path: Path) -> dict[Path, bytes]:
@@ -71,7 +86,7 @@ def to_markdown(document: blocks.Document, path: Path) -> dict[Path, bytes]:
         name = block.name
         while (file := path.with_name(f"{path.stem}-{name}.png")) in files:
             name += "_"
-        files[file] = block.content
+        files[file] = _with_palette(block.content)
         return f"![{_escaped(block.description)}]({quote(os.fsencode(file.name))})"
 
     def written(block: blocks.Block) -> str:
