@@ -44,7 +44,7 @@ class HostBackend final : public Backend {
   }
 
   Memory allocate_fenced() override {
-    const Memory all = allocate(3 * kFencedBytes);
+    Memory all = allocate(3 * kFencedBytes);
     if (mprotect(all.get(), kFencedBytes, PROT_NONE) != 0 ||
         mprotect(all.get() + 2 * kFencedBytes, kFencedBytes, PROT_NONE) != 0) {
       return nullptr;

@@ -9,6 +9,7 @@
 #include "harness/backend/driver.hpp"
 #include "harness/own_kernel/fit.hpp"
 #include "harness/own_kernel/source.hpp"
+#include "harness/own_kernel/stagger.hpp"
 #include "harness/support/lists.hpp"
 #include "harness/support/text.hpp"
 #include "library/arithmetic.hpp"
@@ -96,6 +97,21 @@ std::vector<std::int64_t> arguments_for(const std::vector<Role>& roles, const Si
   return arguments;
 }
 
+CUfunction load_function(const Compiled& compiled, Pace pace) {
+  CUmodule module = nullptr;
+  if (pace == Pace::natural) {
+    call_driver<decltype(cuModuleLoadData)>("cuModuleLoadData", &module, compiled.image.data());
+  } else if (try_driver<decltype(cuModuleLoadData)>("cuModuleLoadData", &module,
+                                                    with_staggered_warps(compiled.ptx).c_str()) !=
+             CUDA_SUCCESS) {
+    throw Unsupported("the driver is older than this toolkit's PTX");
+  }
+  CUfunction function = nullptr;
+  call_driver<decltype(cuModuleGetFunction)>("cuModuleGetFunction", &function, module,
+                                             compiled.symbol.c_str());
+  return function;
+}
+
 /// Checks the launch against the device's limits, and returns its dynamic shared memory.
 unsigned reserve_resources(CUfunction function, const std::string& formula,
                            const Quantities& quantities, BlockShape block) {
@@ -162,7 +178,7 @@ Entry OwnKernel::compile(const Launchable& target, BlockShape block) const {
   return compile_entry(compilation, options_.entry, element_);
 }
 
-const OwnKernel::Loaded& OwnKernel::load(const Launchable& target, BlockShape block) {
+OwnKernel::Loaded& OwnKernel::load(const Launchable& target, BlockShape block) {
   const std::vector<std::string> macros = macros_for(quantities_of(target, block));
   if (loaded_.contains(macros)) return loaded_.at(macros);
   Entry entry;
@@ -174,23 +190,19 @@ const OwnKernel::Loaded& OwnKernel::load(const Launchable& target, BlockShape bl
     throw Unsupported("it does not compile with " + join(macros, " ") + ": " +
                       lines.at(std::min<std::size_t>(1, lines.size() - 1)));
   }
-  CUmodule module = nullptr;
-  CUfunction function = nullptr;
-  call_driver<decltype(cuModuleLoadData)>("cuModuleLoadData", &module, entry.compiled.image.data());
-  call_driver<decltype(cuModuleGetFunction)>("cuModuleGetFunction", &function, module,
-                                             entry.compiled.symbol.c_str());
-  return loaded_[macros] = {function, entry.signature};
+  return loaded_[macros] = {std::move(entry), {}};
 }
 
-Launch OwnKernel::prepare(const Launchable& target, const Buffers& buffers) {
+Launch OwnKernel::prepare(const Launchable& target, const Buffers& buffers, Pace pace) {
   const BlockShape block = buffers.block;
-  const Loaded& kernel = load(target, block);
+  auto& [entry, functions] = load(target, block);
+  if (!functions.contains(pace)) functions.emplace(pace, load_function(entry.compiled, pace));
+  CUfunction function = functions.at(pace);
+  const Signature& signature = entry.signature;
   const Quantities quantities = quantities_of(target, block);
-  const Sides grid = grid_for(target, block, kernel.signature, options_);
-  const unsigned shared =
-      reserve_resources(kernel.function, options_.shared_bytes, quantities, block);
-  return [=, function = kernel.function,
-          arguments = arguments_for(options_.roles, kernel.signature, quantities, buffers)](
+  const Sides grid = grid_for(target, block, signature, options_);
+  const unsigned shared = reserve_resources(function, options_.shared_bytes, quantities, block);
+  return [=, arguments = arguments_for(options_.roles, signature, quantities, buffers)](
              Stream stream) mutable {
     std::array<void*, kNames<Role>.size()> pointers = {};
     for (std::size_t i = 0; i < arguments.size(); ++i) pointers.at(i) = &arguments[i];

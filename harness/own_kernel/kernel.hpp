@@ -19,6 +19,9 @@ struct Launchable {
   Radius radius = 0;
 };
 
+/// Whether a kernel runs as it was compiled, or `with_staggered_warps`.
+enum class Pace : std::uint8_t { natural, staggered };
+
 /// A user's kernel file with the flags that describe it.
 class OwnKernel {
  public:
@@ -34,16 +37,16 @@ class OwnKernel {
 
   /// Compiles and loads it if need be. Throws `variants::Unsupported` for a launch that it cannot
   /// take.
-  Launch prepare(const Launchable& target, const Buffers& buffers);
+  Launch prepare(const Launchable& target, const Buffers& buffers, Pace pace = Pace::natural);
 
  private:
   struct Loaded {
-    CUfunc_st* function = nullptr;
-    Signature signature;
+    Entry entry;
+    std::map<Pace, CUfunc_st*> functions;
   };
 
   [[nodiscard]] std::vector<std::string> macros_for(const Quantities& quantities) const;
-  const Loaded& load(const Launchable& target, BlockShape block);
+  Loaded& load(const Launchable& target, BlockShape block);
 
   Compilation compilation_;
   KernelOptions options_;

@@ -78,9 +78,22 @@ double plain_loop_work(const BoxMeanProblem& problem) {
          (2 * static_cast<double>(y) + 1);
 }
 
+std::map<std::string, std::shared_ptr<OwnKernel>> kernels_with_shared_memory;
+
 }  // namespace
 
+std::function<Launch(const Buffers&)> staggered_prepare(const std::string& variant,
+                                                        const Problem& problem) {
+  if (!kernels_with_shared_memory.contains(variant)) return {};
+  const Launchable target = {problem.extent.type, problem.shape, problem.reach.value_or(0)};
+  return [target, kernel = kernels_with_shared_memory.at(variant)](const Buffers& buffers) {
+    return kernel->prepare(target, buffers, Pace::staggered);
+  };
+}
+
 void register_own_kernel(const Entrant& entrant) {
+  if (entrant.signature.uses_shared_memory)
+    kernels_with_shared_memory[entrant.name] = entrant.kernel;
   if (entrant.kernel->is_given(Role::in)) {
     auto variant = variant_of<BoxMeanCall>(entrant);
     // With its radius built in, it cannot be probed at a smaller one.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -19,5 +20,10 @@ struct Entrant {
 
 /// Makes it a variant like any other, of the workload that its arguments describe.
 void register_own_kernel(const Entrant& entrant);
+
+/// What replaces `Strategy::prepare` to run the variant with its warps out of step. Empty unless it
+/// is a user's kernel with shared memory.
+std::function<Launch(const Buffers&)> staggered_prepare(const std::string& variant,
+                                                        const Problem& problem);
 
 }  // namespace stencils::harness

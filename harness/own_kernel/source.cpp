@@ -52,7 +52,7 @@ std::size_t partner_of(const std::string& code, std::size_t at, char partner, in
 }
 
 std::string last_word(std::string_view text) {
-  const auto end = std::find_if(text.rbegin(), text.rend(), is_word_character);
+  const auto end = std::ranges::find_if(text.rbegin(), text.rend(), is_word_character);
   return {std::find_if_not(end, text.rend(), is_word_character).base(), end.base()};
 }
 

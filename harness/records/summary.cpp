@@ -29,14 +29,26 @@ std::string paragraph(const std::string& text) {
   return wrapped(text, kIndent, kTableWidth);
 }
 
+/// Where the flag after `start` begins. Inside quotes, a break would become part of the word.
+std::size_t next_flag(const std::string& command, std::size_t start) {
+  bool quoted = false;
+  for (std::size_t at = start; at < command.size(); ++at) {
+    if (at > start && !quoted && command.compare(at, 3, " --") == 0) return at;
+    if (!quoted && command[at] == '\\') {
+      ++at;
+    } else if (command[at] == '\'') {
+      quoted = !quoted;
+    }
+  }
+  return command.size();
+}
+
 /// Broken before flags, with the backslashes that let it be pasted.
 std::string wrapped_command(const std::string& command) {
   std::string text;
   std::string line = std::string(kIndent, ' ');
   for (std::size_t start = 0; start < command.size();) {
-    std::size_t end = command.find(" --", start + 1);
-    // Inside quotes, a break would become part of the word.
-    if (command.find('\'') != std::string::npos || end == std::string::npos) end = command.size();
+    const std::size_t end = next_flag(command, start);
     if (start > 0 && line.size() + end - start + 2 > kTableWidth) {
       text += line + " \\\n";
       line = std::string(kIndent + 1, ' ');

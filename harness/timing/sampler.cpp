@@ -1,5 +1,6 @@
 #include "harness/timing/sampler.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "harness/support/stopwatch.hpp"

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "harness/own_kernel/registration.hpp"
 #include "harness/verify/diagnosis.hpp"
 #include "harness/verify/patterns.hpp"
 #include "harness/verify/tolerance.hpp"
@@ -22,9 +23,13 @@ std::vector<std::string> explain_crash(const Trial& trial) {
 
 std::optional<Examiner::Result> Examiner::run(const Trial& trial, const Conditions& conditions) {
   const Specimen& specimen = *trial.specimen;
-  const Strategy strategy = trial.problem().strategy(subject_.c.variant->name);
+  const std::string& variant = subject_.c.variant->name;
+  Strategy strategy = trial.problem().strategy(variant);
+  if (trial.layout == Layout::staggered)
+    strategy.prepare = staggered_prepare(variant, trial.problem());
+  if (strategy.refusal || !strategy.prepare) return std::nullopt;
   // Another's library may know that it can read on to the end of an allocation.
-  if (strategy.refusal || (trial.is_fenced() && subject_.c.variant->peer)) return std::nullopt;
+  if (trial.is_fenced() && subject_.c.variant->peer) return std::nullopt;
   if (!admit_(trial)) return std::nullopt;
   current_ = &trial;
   std::optional<Observation> observation = rig_.run(trial, strategy, subject_.block(), conditions);

@@ -71,6 +71,7 @@ Cause cause_from_kinds(const Evidence& evidence) {
   const auto is_dense = [](const Trial& trial) { return trial.layout == Layout::dense; };
   const Trial& smallest = *evidence.failures.front().trial;
   if (is_right_on(evidence, is_dense)) {
+    if (smallest.layout == Layout::staggered) return "a race: a __syncthreads() is missing";
     return smallest.layout == Layout::unaligned ? "it assumes aligned pointers"
                                                 : "it ignores a pitch";
   }

@@ -131,6 +131,10 @@ std::string Errors::location(BlockShape tile) const {
     const bool is_telling = 10 * region.pixels <= 9 * pixels && (reach_ || !region.needs_edges);
     if (is_telling && region.errors == errors) return region.name;
   }
+  if (reach_ && box == std::array{reach.x, width_ - 1 - reach.x, reach.y, height_ - 1 - reach.y} &&
+      reach != 0) {
+    return "away from the edges";
+  }
   const std::int64_t spanned = (box[1] - box[0] + 1) * (box[3] - box[2] + 1);
   if (10 * spanned >= 9 * pixels) return 4 * errors >= pixels ? "everywhere" : "scattered all over";
   return fmt::format("in columns {} to {} of rows {} to {}", box[0], box[1], box[2], box[3]);

@@ -36,7 +36,8 @@ template <class T>
 T background(Pattern pattern, const Generator& noise, std::int64_t index) {
   constexpr bool kIsFloat = std::is_floating_point_v<T>;
   const std::uint64_t bits = random_bits(noise.seed, index);
-  const std::int64_t row = noise.extent.row_elements();
+  const std::int64_t x = index % noise.extent.row_elements();
+const std::int64_t y = index / noise.extent.row_elements();
   switch (pattern) {
     case Pattern::small_integers: {
       const int size = 1 + static_cast<int>(bits / 2 % 3);
@@ -46,7 +47,7 @@ T background(Pattern pattern, const Generator& noise, std::int64_t index) {
     case Pattern::impulses:
       return kIsFloat ? 0 : Limits<T>::max() - 1;
     case Pattern::ramp:
-      return static_cast<T>(index % row + 3 * (index / row) + static_cast<int>(noise.seed % 16));
+      return static_cast<T>(x + 3 * y + static_cast<int>(noise.seed % 16));
     // No binary fraction holds 0.1, so every addition rounds, and in the same direction.
     case Pattern::saturated:
       return kIsFloat ? static_cast<T>(0.1) : Limits<T>::max();

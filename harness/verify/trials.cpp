@@ -68,10 +68,16 @@ std::vector<Trial> correctness_trials(const Problem& like, const TrialShapes& sh
     list.add(shape, usual, Layout::dense, true);
     for (const Pattern pattern : like.patterns) list.add(shape, pattern, Layout::dense, true);
     for (const Layout layout : kViews) list.add(shape, usual, layout, true);
+    // Not the usual input, which the run before has left in shared memory.
+    list.add(shape, Pattern::ramp, Layout::staggered, true);
     list.add(shape, usual, Layout::fenced_before);
     list.add(shape, usual, Layout::fenced_after);
   }
   for (const Shape& shape : shapes.quick) list.add(shape, usual);
+  // So that a fault that needs one kind of input is also reported on a small shape.
+  Shape small(like.shape.size(), 1);
+  small[0] = small[1] = 3;
+  for (const Pattern pattern : like.patterns) list.add(small, pattern);
   if (!thorough) return list.sorted();
 
   for (const Shape& shape : shapes.quick) {
@@ -125,6 +131,7 @@ std::string Trial::text() const {
                                    " with a pitch longer than its rows",
                                    " with rows padded to 256 elements",
                                    " at an unaligned address",
+                                   " with its warps out of step",
                                    " with unmapped memory just before the input",
                                    " with unmapped memory just after the input"};
   return shape_text(problem().shape) + " of " + name_of(specimen->pattern) +

@@ -19,6 +19,8 @@ enum class Layout : std::uint8_t {
   padded,
   /// Arrays that start 1 to 3 elements into an allocation.
   unaligned,
+  /// Dense, for a kernel whose warps are made to run out of step.
+  staggered,
   /// Inputs that touch unmapped memory, so that even a read whose value is dropped shows.
   fenced_before,
   fenced_after,

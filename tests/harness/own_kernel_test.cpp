@@ -191,6 +191,32 @@ TEST_F(GpuOwnKernel, DynamicSharedMemoryWorksAndAMissingBarrierShows) {
   EXPECT_EQ(result.of("racy")["status"], "wrong");
 }
 
+TEST_F(GpuOwnKernel, ABarrierMissingFromALoopShows) {
+  // Each step puts one row of the window in shared memory, where a neighbour's warp reads it.
+  const std::string kernel = R"(__global__ void k(float* in, float* out, int w, int h, int r) {
+      __shared__ float sums[16][16];
+      const int x = blockIdx.x * 16 + threadIdx.x, y = blockIdx.y * 16 + threadIdx.y;
+      const int partner = blockIdx.y * 16 + 15 - threadIdx.y;
+      float total = 0;
+      for (int step = -r; step <= r; ++step) {
+        float sum = 0;
+        for (int i = max(x - r, 0); i <= min(x + r, w - 1); ++i)
+          if (partner + step >= 0 && partner + step < h) sum += in[(partner + step) * w + i];
+        sums[15 - threadIdx.y][threadIdx.x] = sum;
+        __syncthreads();
+        total += sums[threadIdx.y][threadIdx.x];
+        BARRIER;
+      }
+      const int count = (min(x + r, w - 1) - max(x - r, 0) + 1) * (min(y + r, h - 1) - max(y - r, 0) + 1);
+      if (x < w && y < h) out[y * w + x] = total / count;
+    })";
+  write("sound.cu", "#define BARRIER __syncthreads()\n" + kernel);
+  write("racy.cu", "#define BARRIER\n" + kernel);
+  const Result result = bench("--kernel sound.cu --kernel racy.cu --size 64 --radius 20");
+  EXPECT_EQ(result.of("sound")["status"], "ok");
+  EXPECT_TRUE(mentions(result.reason_of("racy"), "__syncthreads"));
+}
+
 TEST_F(GpuOwnKernel, ThreadsMayStrideOrMakeSeveralOutputs) {
   write("k.cu", R"(
     extern "C" __global__ void strides(const float* a, const float* b, float* out, size_t n) {

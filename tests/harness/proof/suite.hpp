@@ -55,7 +55,7 @@ inline const std::vector<Entry> kBlurs = {
     {"tap_missing_at_seams", Way::tap_missing_at_seams, kF32, "seams"},
     {"corners_only", Way::corners_only, kF32, "in the corners"},
     {"half_precision", Way::half_precision, kF32, "too little precision"},
-    {"count_off_by_one", Way::count_off_by_one, kF32, "wrong"},
+    {"count_off_by_one", Way::count_off_by_one, kF32, "away from the edges"},
     {"skips_zeros", Way::skips_zeros, kF32, "wrong"},
     {"absolute_values", Way::absolute_values, kF32, "wrong"},
     {"adds_to_output", Way::adds_to_output, kU8, "starts as zeros"},
