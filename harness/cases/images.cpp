@@ -1,6 +1,6 @@
 #include "harness/cases/images.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "harness/support/text.hpp"
 

@@ -1,6 +1,6 @@
 #include "harness/cases/scope.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "harness/support/lists.hpp"
 #include "harness/support/text.hpp"

@@ -1,7 +1,7 @@
 #include "harness/machine/machine.hpp"
 
 #include <cuda_runtime.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #include "harness/own_kernel/entry.hpp"
 
 #include <cxxabi.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>

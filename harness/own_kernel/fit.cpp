@@ -1,6 +1,6 @@
 #include "harness/own_kernel/fit.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "harness/records/record.hpp"
 #include "harness/support/text.hpp"

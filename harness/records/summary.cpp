@@ -1,6 +1,6 @@
 #include "harness/records/summary.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,6 @@
 #include "harness/worker/case_runner.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "harness/worker/supervisor.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cstdio>
