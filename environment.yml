@@ -12,6 +12,7 @@ dependencies:
   - libnpp-dev
   # - cudnn  # the `cudnn` peer, for another 0.7 GB of downloads
   - gxx=14
+  - binutils
   - cmake>=3.25
   - ninja
 
