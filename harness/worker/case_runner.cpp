@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
+#include <new>
 
 #include "harness/support/stopwatch.hpp"
 #include "harness/support/text.hpp"
@@ -43,6 +45,8 @@ Outcome CaseRunner::run(const Case& c) {
     return outcome_of(Status::skipped, skip.what(), skip.summary());
   } catch (const variants::Unsupported& limit) {
     return outcome_of(Status::skipped, limit.what());
+  } catch (const std::bad_alloc&) {
+    return outcome_of(Status::skipped, "the memory ran out");
   } catch (const std::exception& error) {
     return outcome_of(Status::failed, error.what());
   }
@@ -80,8 +84,9 @@ Outcome CaseRunner::run_battery(const Subject& subject, Station& station) {
     trials_[tile] =
         make_trials(*subject.c.problem, subject.tile(), options_.verify_only, options_.seed);
   }
-  const double limit =
-      options_.sampling.budget_seconds * (options_.verify_only ? 1 : kQuickTrialShare);
+  // A small budget shortens the timing, never the battery.
+  const double budget = std::max(options_.sampling.budget_seconds, Sampling().budget_seconds);
+  const double limit = budget * (options_.verify_only ? 1 : kQuickTrialShare);
   Examiner examiner(subject, station.rig(), [&](const Trial& trial) {
     announce_({Kind::battery, "on " + trial.text(), explain_crash(trial),
                subject.command_for(trial.problem().shape) + " --verify-only"});

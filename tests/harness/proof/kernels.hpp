@@ -109,9 +109,9 @@ __device__ inline bool counts(Way way, Pixel p, int row, int column) {
     case Way::one_corner_tap_missing:
       return inside && !is_last;
     case Way::tap_missing_at_seams:
-      return inside && !(p.x % 16 == 15 && column == p.x + 1 && row == p.y);
+      return inside && (p.x % 16 != 15 || column != p.x + 1 || row != p.y);
     case Way::one_pixel_of_many:
-      return inside && !(p.x == 20 && p.y == 17 && is_last);
+      return inside && (p.x != 20 || p.y != 17 || !is_last);
     default:
       return inside || way == Way::clamps;
   }
