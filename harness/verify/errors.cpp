@@ -31,6 +31,11 @@ std::string position_text(const Problem& problem, std::int64_t index) {
   return join(parts, " ");
 }
 
+std::string range_text(const char* noun, std::int64_t first, std::int64_t last) {
+  if (first == last) return fmt::format("{} {}", noun, first);
+  return fmt::format("{}s {} to {}", noun, first, last);
+}
+
 /// Where a coordinate lies along one direction.
 struct Zone {
   bool at_start;
@@ -137,7 +142,7 @@ std::string Errors::location(BlockShape tile) const {
   }
   const std::int64_t spanned = (box[1] - box[0] + 1) * (box[3] - box[2] + 1);
   if (10 * spanned >= 9 * pixels) return 4 * errors >= pixels ? "everywhere" : "scattered all over";
-  return fmt::format("in columns {} to {} of rows {} to {}", box[0], box[1], box[2], box[3]);
+  return "in " + range_text("column", box[0], box[1]) + " of " + range_text("row", box[2], box[3]);
 }
 
 ErrorMap Errors::draw() const {

@@ -29,7 +29,7 @@ class Failure : public Program {
 
 TEST_F(Failure, OneWrongElementIsFoundAndNamed) {
   EXPECT_TRUE(matches(reason_of("one_wrong", "wrong"),
-                      "1 of 2000 .* x=42 y=7, is [0-9]+, expected [0-9]+"));
+                      "1 of 2000 .* x=42 y=7, is [0-9]+, expected [0-9]+.*column 42 of row 7"));
 }
 
 TEST_F(Failure, WritesOutsideTheOutputAreFound) {
