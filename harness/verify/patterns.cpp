@@ -37,7 +37,7 @@ T background(Pattern pattern, const Generator& noise, std::int64_t index) {
   constexpr bool kIsFloat = std::is_floating_point_v<T>;
   const std::uint64_t bits = random_bits(noise.seed, index);
   const std::int64_t x = index % noise.extent.row_elements();
-const std::int64_t y = index / noise.extent.row_elements();
+  const std::int64_t y = index / noise.extent.row_elements();
   switch (pattern) {
     case Pattern::small_integers: {
       const int size = 1 + static_cast<int>(bits / 2 % 3);

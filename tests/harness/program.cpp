@@ -102,7 +102,8 @@ void Program::write(const std::string& name, const std::string& content) const {
 void GpuProgram::SetUp() {
   Program::SetUp();
   hides_gpu = false;
-  const Result probe = bench("--variant cpu --type i32 --size 1 --operands 2 --verify-only");
+  const Result probe =
+      bench("--variant cpu --type i32 --size 1 --operands 2 --benchmark_min_time=1x");
   if (probe.json.at("context").at("gpu").is_null()) GTEST_SKIP() << "there is no GPU";
 }
 
