@@ -39,15 +39,26 @@ void run_two_pass(const Job<T>& job, const Scratch& scratch, Stream stream) {
   two_pass::run(job, static_cast<std::byte*>(memory), stream);
 }
 
-/// Whether the sweep beats the strips on a job that both take. Floats' strips are limited by L1 at
-/// their largest radii, but start sooner, which counts while the image is small.
+/// Whether the sweep beats the strips on a job that both take. At their largest radii the strips
+/// of floats are limited by L1, but they start sooner, which counts for an image of a few blocks.
 template <class T>
-bool prefers_sweep(const Job<T>& job) {
+bool sweep_beats_strips(const Job<T>& job) {
   if (!std::is_floating_point_v<T>) return false;
   const bool aligned = rows_are_aligned(job.in, 16) && rows_are_aligned(job.out, 16);
   if (job.x.radius <= (aligned ? 6 : 4)) return false;
-  const std::int64_t bytes = job.in.row_elements() * job.in.height * std::int64_t{sizeof(T)};
-  return bytes > device_attribute(cudaDevAttrL2CacheSize) / 2;
+  constexpr int kPixelsPerMultiprocessor = 4096;
+  return job.in.width * job.in.height >
+         std::int64_t{kPixelsPerMultiprocessor} * device_attribute(cudaDevAttrMultiProcessorCount);
+}
+
+/// The sweep's plan, unless so much of a block would be halo that two passes are faster.
+template <class T>
+std::optional<sweep::Plan> useful_sweep(const Job<T>& job) {
+  constexpr sweep::Geometry kBlock = sweep::kGeometry<T>;
+  // Two passes move integers as 32-bit sums, so it takes a larger halo for them to win.
+  constexpr int kLargestHalo = kBlock.threads * kBlock.cell * (kBlock.is_float ? 7 : 8) / 10;
+  if (job.x.radius > kLargestHalo / 2 / job.in.channels) return std::nullopt;
+  return sweep::plan_for(job);
 }
 
 template <class T>
@@ -57,7 +68,7 @@ void run(ImageView<const T> in, ImageView<T> out, const BoxMeanOptions& options,
   if (is_empty(in)) return;
   const Job<T> job = make_job(in, out, options);
   const bool small_window = strips::takes(job);
-  const auto plan = small_window && !prefers_sweep(job) ? std::nullopt : sweep::plan_for(job);
+  const auto plan = small_window && !sweep_beats_strips(job) ? std::nullopt : useful_sweep(job);
   if (plan) {
     sweep::run(job, *plan, stream);
   } else if (small_window) {
@@ -72,7 +83,7 @@ std::size_t scratch_bytes(ImageView<const T> in, const BoxMeanOptions& options) 
   validate_problem(in, options);
   if (is_empty(in)) return 0;
   const Job<T> job = make_job(in, ImageView<T>{}, options);
-  return strips::takes(job) || sweep::plan_for(job) ? 0 : two_pass::scratch_bytes(job);
+  return strips::takes(job) || useful_sweep(job) ? 0 : two_pass::scratch_bytes(job);
 }
 
 }  // namespace

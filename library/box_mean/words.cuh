@@ -88,11 +88,12 @@ __device__ __forceinline__ int misalignment(const void* pointer, int alignment) 
   return static_cast<int>(reinterpret_cast<std::uintptr_t>(pointer) & (alignment - 1));
 }
 
-/// The aligned word in which `pointer` lies.
-__device__ __forceinline__ const Word* word_holding(const void* pointer) {
+/// The aligned `Unit` in which `pointer` lies.
+template <class Unit>
+__device__ __forceinline__ const Unit* unit_holding(const void* pointer) {
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  return reinterpret_cast<const Word*>(reinterpret_cast<std::uintptr_t>(pointer) &
-                                       ~std::uintptr_t{kWordBytes - 1});
+  return reinterpret_cast<const Unit*>(reinterpret_cast<std::uintptr_t>(pointer) &
+                                       ~(sizeof(Unit) - 1));
 }
 
 /// How many elements lie between `pointer` and the next aligned vector.

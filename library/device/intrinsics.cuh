@@ -73,6 +73,21 @@ __device__ __forceinline__ float reciprocal(float value) {
 #endif
 }
 
+/// Returns `value`, but makes the compiler keep `unused` until then. Given a vector load with a
+/// dead word, it moves the others into a tighter place at once, and so waits for the load.
+/// The block must have one layer.
+__device__ __forceinline__ std::uint32_t keeping_alive(std::uint32_t value, std::uint32_t unused) {
+  const std::uint32_t zero = blockDim.z - 1;
+  return value | (unused & zero);
+}
+
+/// Starts to bring the line at `address` from memory into L2.
+__device__ __forceinline__ void prefetch([[maybe_unused]] const void* address) {
+#ifdef __CUDA_ARCH__
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+#endif
+}
+
 /// A store to global memory under a predicate. Written as a branch, it would drag the arithmetic
 /// of its value, and the loads for that, into the branch and so behind earlier stores.
 __device__ __forceinline__ void store_if(bool condition, uint4* address, uint4 value) {

@@ -18,7 +18,7 @@ Arguments<T> divide_image(const Job<T>& job) {
   const int slack = Shape::kAligned ? 0 : 1;
   const bool has_inside = end - first > 2 * slack;
   const int batches =
-      std::max(static_cast<int>(job.in.height) - 2 * Shape::kRadius, 0) / Shape::kBatch;
+      std::max(static_cast<int>(job.in.height) - 2 * Shape::kRowMargin, 0) / Shape::kBatch;
   return {
       .in = job.in,
       .out = job.out,
@@ -27,8 +27,8 @@ Arguments<T> divide_image(const Job<T>& job) {
       .rounding = job.rounding,
       .first_vector = first,
       .end_vector = has_inside ? end : 0,
-      .first_row = Shape::kRadius,
-      .end_row = Shape::kRadius + batches * Shape::kBatch,
+      .first_row = Shape::kRowMargin,
+      .end_row = Shape::kRowMargin + batches * Shape::kBatch,
       .inside_warps = has_inside ? ceil_div(end - slack, Shape::kStoringLanes) : 0,
       .rows_per_strip = Shape::kStripRows,
       .left_end = has_inside ? (first + slack) * Shape::kElements : row_elements,

@@ -63,11 +63,44 @@ __device__ __forceinline__ Patch cap_patch(const Arguments<T>& a, unsigned warp)
 
 /// Whether an inside warp writes this element of the row.
 template <class Shape, class T>
-__device__ __forceinline__ bool is_inside(const Arguments<T>& a, const T* row, int element) {
+__device__ __forceinline__ bool is_inside(const Arguments<T>& a, const T* pixel, int element) {
   if constexpr (Shape::kAligned) return false;
-  const int shifted = element - elements_before_vector(row);
+  const int shifted = element - elements_before_vector(pixel - element);
   return shifted >= a.first_vector * Shape::kElements &&
          shifted < (a.end_vector - 1) * Shape::kElements;
+}
+
+/// The sum of the `2 * kRadius + 1` values that lie `kStride` lanes apart from the caller's on,
+/// made from sums of 1, 2, 4, ... values.
+template <int kRadius, int kStride, class Sum>
+__device__ __forceinline__ Sum sum_across(Sum value) {
+  constexpr int kWindow = 2 * kRadius + 1;
+  Sum sum = value;
+#pragma unroll
+  for (int length = 2; length < kWindow; length *= 2) {
+    value += __shfl_down_sync(kAllLanes, value, length / 2 * kStride);
+    if ((kWindow & length) != 0)
+      sum += __shfl_down_sync(kAllLanes, value, kWindow % length * kStride);
+  }
+  return sum;
+}
+
+/// Loads the rows of a column that the windows from row `top` on hold. `values` starts as zeros.
+template <int kRadius, class T, class Sum, int kCount>
+__device__ __forceinline__ void load_column(const Arguments<T>& a, const T* column, int top,
+                                            Sum (&values)[kCount]) {
+  const int first = top - kRadius;
+  if (first >= 0 && first + kCount <= a.y.size) {
+    const T* row = column + first * a.in.pitch;
+#pragma unroll
+    for (Sum& value : values) value = __ldg(take_row(row, a.in.pitch * int{sizeof(T)}));
+    return;
+  }
+#pragma unroll
+  for (int i = 0; i < kCount; ++i) {
+    const int row = a.y.source(min(first + i, a.y.size - 1 + kRadius));
+    if (row >= 0) values[i] = __ldg(column + row * a.in.pitch);
+  }
 }
 
 template <class Shape, class T>
@@ -83,30 +116,23 @@ __device__ __forceinline__ void blur_patch(const Arguments<T>& a, const Patch& p
   // The lane loads the leftmost column of its own window.
   const int source_x = a.x.source_if_reached(x - kRadius);
   const int column = source_x * kChannels + element % kChannels;
+  const int count_x = a.x.count(x);
+  T* out = a.out.row(patch.first_row) + element;
 
 #pragma unroll 1
   for (int top = patch.first_row; top < patch.end_row; top += kRows) {
-    Sum values[kRows + 2 * kRadius];
-#pragma unroll
-    for (int i = 0; i < kRows + 2 * kRadius; ++i) {
-      const int row = a.y.source(min(top + i, a.y.size - 1 + 2 * kRadius) - kRadius);
-      values[i] = row >= 0 && source_x >= 0 ? __ldg(a.in.row(row) + column) : T{0};
-    }
+    Sum values[kRows + 2 * kRadius] = {};
+    if (source_x >= 0) load_column<kRadius>(a, a.in.data + column, top, values);
     Sum column_sums[kRows];
     fixed_window_sums<kRadius, 1>(values, column_sums);
 #pragma unroll
     for (int i = 0; i < kRows; ++i) {
-      const Sum pair = column_sums[i] + __shfl_down_sync(kAllLanes, column_sums[i], kChannels);
-      Sum sum = column_sums[i];
-#pragma unroll
-      for (int d = 1; d < 2 * kRadius; d += 2)
-        sum += __shfl_down_sync(kAllLanes, pair, d * kChannels);
+      const Sum sum = sum_across<kRadius, kChannels>(column_sums[i]);
       const int y = min(top + i, a.y.size - 1);
-      const T mean = mean_of<T>(sum, a.x.count(x) * a.y.count(y), a.rounding);
-      const bool taken = patch.beside_strip && is_inside<Shape>(a, a.out.row(y), element);
-      if (stores && top + i < patch.end_row && !taken) {
-        a.out.row(y)[element] = mean;
-      }
+      const T mean = mean_of<T>(sum, count_x * a.y.count(y), a.rounding);
+      T* const pixel = take_row(out, a.out.pitch * int{sizeof(T)});
+      const bool taken = patch.beside_strip && is_inside<Shape>(a, pixel, element);
+      if (stores && top + i < patch.end_row && !taken) *pixel = mean;
     }
   }
 }

@@ -136,6 +136,12 @@ __device__ __forceinline__ void blur_integer_strip(Strip<T> strip, int rows, Rou
     for (int i = 0; i < kBatch; ++i) {
       leaving[i].load(take_row(next_leaving, done == 0 && i == 0 ? 0 : strip.in_step));
     }
+    // Unaligned rows leave registers for too few warps to hide the wait for memory.
+    if (!Shape::kAligned && done + kBatch < rows) {
+      const T* ahead = next_entering;
+#pragma unroll
+      for (int i = 0; i < kBatch; ++i) prefetch(take_row(ahead, strip.in_step));
+    }
 #pragma unroll
     for (int i = 0; i < kBatch; ++i) {
       // Nothing leaves before the first window.

@@ -8,17 +8,23 @@
 
 namespace stencils::strips {
 
-/// Reads `kCount` words, 1 to 4, from an address that is aligned to the next power of two.
+/// Words are loaded 1, 2 or 4 at a time, so a count may have to grow by one.
+constexpr int loadable(int words) {
+  return words % kVectorWords == 3 ? words + 1 : words;
+}
+
+/// Reads 0, 1, 2 or 4 words from an address that is aligned to their size.
 template <int kCount>
-__device__ __forceinline__ void load_words(const void* address, Word* words) {
+__device__ __forceinline__ void load_words([[maybe_unused]] const Word* address,
+                                           [[maybe_unused]] Word* words) {
   if constexpr (kCount == 1) {
-    words[0] = __ldg(static_cast<const Word*>(address));
+    words[0] = __ldg(address);
   } else if constexpr (kCount == 2) {
-    const uint2 pair = __ldg(static_cast<const uint2*>(address));
+    const uint2 pair = __ldg(reinterpret_cast<const uint2*>(address));
     words[0] = pair.x;
     words[1] = pair.y;
-  } else {
-    const uint4 vector = __ldg(static_cast<const uint4*>(address));
+  } else if constexpr (kCount == kVectorWords) {
+    const uint4 vector = __ldg(reinterpret_cast<const uint4*>(address));
     words[0] = vector.x;
     words[1] = vector.y;
     words[2] = vector.z;
@@ -31,37 +37,39 @@ __device__ __forceinline__ void load_words(const void* address, Word* words) {
 template <class Shape>
 class LoadedRow {
   using T = typename Shape::Pixel;
-  static constexpr int kSide = Shape::kHaloWords <= 2 ? Shape::kHaloWords  //
-                                                      : round_up(Shape::kHaloWords, kVectorWords);
-  static constexpr int kLoaded =
-      Shape::kAligned ? kVectorWords + 2 * kSide
-                      : round_up(Shape::kWords + (kPerWord<T> == 1 ? 3 : 4), kVectorWords);
+  /// The words needed before the first aligned vector that is loaded whole, and from there on.
+  static constexpr int kBefore = Shape::kAligned ? Shape::kHaloWords % kVectorWords : 0;
+  static constexpr int kAfter =
+      Shape::kAligned ? Shape::kWords - kBefore : Shape::kWords + (kPerWord<T> == 1 ? 3 : 4);
+  /// The last unaligned word is seldom used, and loaded alone it would be loaded late.
+  static constexpr int kLoadedAfter =
+      !Shape::kAligned && kAfter % 2 != 0 ? round_up(kAfter, kVectorWords) : loadable(kAfter);
+  static constexpr int kLoaded = loadable(kBefore) + kLoadedAfter;
 
  public:
   __device__ __forceinline__ void load(const T* vector) {
-    if constexpr (Shape::kAligned) {
-      constexpr int kPiece = kSide < kVectorWords ? kSide : kVectorWords;
-      load_words<kVectorWords>(vector, words_ + kSide);
-#pragma unroll
-      for (int i = 0; i < kSide; i += kPiece) {
-        load_words<kPiece>(at_byte<char>(vector, (i - kSide) * kWordBytes), words_ + i);
-        load_words<kPiece>(at_byte<char>(vector, kVectorBytes + i * kWordBytes),
-                           words_ + kSide + kVectorWords + i);
-      }
-    } else {
-      const char* first = at_byte<char>(vector, -Shape::kHaloWords * kWordBytes);
+    const Word* first = at_byte<Word>(vector, (kBefore - Shape::kHaloWords) * kWordBytes);
+    if constexpr (!Shape::kAligned) {
       offset_ = misalignment(first, kVectorBytes);
-#pragma unroll
-      for (int i = 0; i < kLoaded; i += kVectorWords) {
-        load_words<kVectorWords>(first - offset_ + i * kWordBytes, words_ + i);
-      }
+      first = reinterpret_cast<const Word*>(unit_holding<uint4>(first));
     }
+    constexpr int kWhole = kLoadedAfter / kVectorWords * kVectorWords;
+    Word* const after = words_ + loadable(kBefore);
+    load_words<loadable(kBefore)>(first - loadable(kBefore), words_);
+#pragma unroll
+    for (int i = 0; i < kWhole; i += kVectorWords) load_words<kVectorWords>(first + i, after + i);
+    load_words<kLoadedAfter - kWhole>(first + kWhole, after + kWhole);
   }
 
   __device__ __forceinline__ void read(Word (&words)[Shape::kWords]) {
+    constexpr int kSpareBefore = loadable(kBefore) - kBefore;
+    if constexpr (kSpareBefore != 0) words_[1] = keeping_alive(words_[1], words_[0]);
+#pragma unroll
+    for (int i = kLoaded - 1; i >= kLoaded - (kLoadedAfter - kAfter); --i)
+      words_[i - 1] = keeping_alive(words_[i - 1], words_[i]);
     if constexpr (Shape::kAligned) {
 #pragma unroll
-      for (int i = 0; i < Shape::kWords; ++i) words[i] = words_[kSide - Shape::kHaloWords + i];
+      for (int i = 0; i < Shape::kWords; ++i) words[i] = words_[kSpareBefore + i];
     } else {
       shift_bytes<T>(words_, offset_, words);
     }

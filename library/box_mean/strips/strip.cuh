@@ -32,9 +32,10 @@ struct Shape {
   static constexpr int kWords = kVectorWords + 2 * kHaloWords;
   /// Elements at the start of the loaded words that no window holds.
   static constexpr int kSkipped = kHaloWords * kPerWord<T> - kReach;
-  /// Vectors at either end of a row that are left to the edge warps. An unaligned load reads up
-  /// to two vectors more than it needs.
-  static constexpr int kMargin = ceil_div(kHaloWords, kVectorWords) + (kAligned ? 0 : 2);
+  /// Vectors at either end of a row that are left to the edge warps.
+  static constexpr int kMargin = ceil_div(kHaloWords, kVectorWords);
+  /// Likewise rows. An unaligned load may run on into the next row, or start in the one before.
+  static constexpr int kRowMargin = kRadius + (kAligned ? 0 : 1);
   /// An unaligned store takes bytes from the next lane, so the last lane only supplies those.
   static constexpr int kStoringLanes = kAligned ? kWarpSize : kWarpSize - 1;
 

@@ -48,9 +48,6 @@ struct Arguments {
   int lag_y;
   Border border;
   Rounding rounding;
-  /// Whether all rows of the input start at a whole cell, and those of the output at a vector.
-  bool in_aligned;
-  bool out_aligned;
   Plan plan;
   IntegerRowPlan integer;
 };

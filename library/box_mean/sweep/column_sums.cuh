@@ -28,9 +28,10 @@ class ColumnSums {
   }
 
   /// Takes in rows that come before the first output.
-  __device__ __forceinline__ void warm_up(const uint2 (&entering)[kRows<T>]) {
+  __device__ __forceinline__ void warm_up(const uint2 (&some)[kRows<T>],
+                                          const uint2 (&others)[kRows<T>]) {
 #pragma unroll
-    for (int i = 0; i < kRows<T>; i += 2) add(entering[i], Second::add, entering[i + 1]);
+    for (int i = 0; i < kRows<T>; ++i) add(some[i], Second::add, others[i]);
   }
 
   __device__ __forceinline__ void step(const uint2 (&entering)[kRows<T>],

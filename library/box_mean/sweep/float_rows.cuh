@@ -105,15 +105,16 @@ class FloatRows {
 
   /// The column that a thread reads here is the one that it overwrites next, so no barrier follows.
   __device__ __forceinline__ void store_column(int offset) const {
-    const float* const means = shared_at<float>(0) + threadIdx.x * kFloatColumnStride;
+    const unsigned column = unhoistable(threadIdx.x);
+    const float* const means = shared_at<float>(0) + column * kFloatColumnStride;
     const std::int64_t step = region_.direction * a_.out.pitch * kWordBytes;
-    float* out = a_.out.row(region_.row(offset)) + region_.first_element + threadIdx.x;
+    float* out = a_.out.row(region_.row(offset)) + region_.first_element + column;
     if (offset + kHeight <= region_.rows) {
-      float column[kHeight];
+      float values[kHeight];
 #pragma unroll
-      for (int i = 0; i < kHeight; ++i) column[i] = means[i];
+      for (int i = 0; i < kHeight; ++i) values[i] = means[i];
 #pragma unroll
-      for (const float mean : column) *take_row(out, step) = mean;
+      for (const float mean : values) *take_row(out, step) = mean;
     } else {
       for (int i = 0; offset + i < region_.rows; ++i) *take_row(out, step) = means[i];
     }

@@ -12,7 +12,7 @@
 
 namespace stencils::sweep {
 
-template <class T, int kChannels>
+template <class T, int kChannels, bool kAligned>
 class IntegerRows {
   static constexpr int kLength = kRun<T>;
   /// The outputs of a warp at once.
@@ -27,7 +27,7 @@ class IntegerRows {
         warp_(__shfl_sync(kAllLanes, static_cast<int>(threadIdx.x / kWarpSize), 0)) {
     // An unaligned store lags behind its run, so the row's end takes one more.
     const bool ends_row = region.first_element + region.elements == a.x.size * kChannels;
-    end_ = region.elements + (ends_row && !a.out_aligned ? kLength : 0);
+    end_ = region.elements + (ends_row && !kAligned ? kLength : 0);
     static_assert(kMaxThreads<T> * kCell<T> / kPiece < 32);
 #pragma unroll 1
     for (int first = a.integer.start, piece = 0; first < end_; first += kPiece, ++piece) {
@@ -72,26 +72,24 @@ class IntegerRows {
     int slot = static_cast<int>(threadIdx.x % kWarpSize);
     unsigned cut = a_.x.full_count() * count_y == 1 ? ~0U : cut_pieces_;
 #pragma unroll 1
-    for (int first = a_.integer.start; first < end_;) {
-      typename Sums::Run values[kPieces];
-      Sum bases[kPieces][kChannels];
+    for (int first = a_.integer.start; first < end_;
+         first += kPiece, slot += kWarpSize, cut >>= 1) {
+      typename Sums::Run values;
+      Sum bases[kChannels];
       sums.next(slot, values, bases);
+      if (first + kPiece < 0) continue;
+
+      const int own = a_.integer.start + slot * kLength;
+      Word words[kVectorWords];
+      if (kNarrow && (cut & 1) == 0) {
+        divide_alike(values, bases, divider, words);
+      } else {
 #pragma unroll
-      for (int p = 0; p < kPieces; ++p, first += kPiece, slot += kWarpSize, cut >>= 1) {
-        if (first + kPiece < 0 || first >= end_) continue;
-        const int own = a_.integer.start + slot * kLength;
-        Word words[kVectorWords];
-        if (kNarrow && (cut & 1) == 0) {
-          divide_alike(values[p], bases[p], divider, words);
-        } else {
-#pragma unroll
-          for (Sum& base : bases[p]) base -= divider.bias();
-          divide_each(values[p], bases[p], max(region_.first_element + own, 0), count_y, words);
-        }
-        const int behind = a_.out_aligned ? 0 : align(words, previous, out);
-        if (static_cast<unsigned>(own) < static_cast<unsigned>(end_))
-          store(out, own - behind, words);
+        for (Sum& base : bases) base -= divider.bias();
+        divide_each(values, bases, max(region_.first_element + own, 0), count_y, words);
       }
+      const int behind = kAligned ? 0 : align(words, previous, out);
+      if (static_cast<unsigned>(own) < static_cast<unsigned>(end_)) store(out, own - behind, words);
     }
   }
 

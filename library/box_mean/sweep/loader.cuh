@@ -24,7 +24,7 @@ struct Loaded {
 /// An integer cell is read as whole words, and at a row's end takes in some bytes from between the
 /// image's rows, which `TileBorder` replaces. No read leaves the span from the first pixel to the
 /// last.
-template <class T, int kChannels>
+template <class T, int kChannels, bool kAligned>
 class Loader {
   using Rows = Cell<T>[kRows<T>];
 
@@ -32,27 +32,25 @@ class Loader {
   __device__ __forceinline__ Loader(const Arguments<T>& a, const Region& region)
       : a_(a),
         region_(region),
-        first_(region.first_element - a.plan.lead + static_cast<int>(threadIdx.x) * kCell<T>),
         step_(static_cast<int>(region.direction * a.in.pitch * int{sizeof(T)})) {
+    const int start = first_element(threadIdx.x);
     const int row_elements = a.x.size * kChannels;
     const int reach = a.x.radius * kChannels;
-    const bool needed = first_ < region.first_element + region.elements + reach;
+    const bool needed = start < region.first_element + region.elements + reach;
     if constexpr (kIsFloat<T>) {
-      source_ = needed ? source_element<kChannels>(a.x, first_) : kNoSource;
+      source_ = needed ? source_element<kChannels>(a.x, start) : kNoSource;
     } else {
       const bool wraps = a.border == Border::wrap;
-      source_ = first_ + (!wraps                   ? 0
-                          : first_ < 0             ? row_elements
-                          : first_ >= row_elements ? -row_elements
-                                                   : 0);
+      source_ = start;
+      if (wraps && start < 0) source_ += row_elements;
+      if (wraps && start >= row_elements) source_ -= row_elements;
       // Rows of a few bytes are too short to take the excess of a read.
       gathers_ = (wraps && (source_ < 0 || source_ + kCell<T> > row_elements)) ||
                  row_elements < 2 * kCell<T>;
       if (gathers_ && wraps) source_ = 0;
       if (!needed || source_ < 0 || source_ >= row_elements) source_ = kNoSource;
-      aligned_ = !__any_sync(kAllLanes, source_ >= 0 && (!a.in_aligned || source_ % kCell<T> != 0));
-      const int excess = aligned_ ? 0 : kPerWord<T>;
-      overreads_ = source_ < excess || source_ + kCell<T> + excess > row_elements;
+      constexpr int kExcess = kAligned ? 0 : kPerWord<T>;
+      overreads_ = source_ < kExcess || source_ + kCell<T> + kExcess > row_elements;
     }
     origin_ = a.in.row(region.start_row) + max(source_, 0);
 
@@ -71,9 +69,9 @@ class Loader {
     if (static_cast<unsigned>(offset - first_plain_) < plain_count_) {
       const int step = unhoistable(step_);
       const T* const first = row_after(origin_, offset, step);
-      if (aligned_) {
+      if constexpr (kAligned) {
 #pragma unroll
-        for (int i = 0; i < kRows<T>; ++i) cells[i] = aligned_cell(row_after(first, i, step));
+        for (int i = 0; i < kRows<T>; ++i) cells[i] = whole_cell(row_after(first, i, step));
       } else {
         start_shifted(first, step, loaded);
       }
@@ -81,11 +79,11 @@ class Loader {
     }
 #pragma unroll
     for (Cell<T>& cell : cells) cell = {};
-    if (source_ >= 0) load_through_border(offset, cells);
+    if (source_ >= 0) load_through_border(offset, unhoistable(source_), cells);
   }
 
   __device__ __forceinline__ const Rows& finish(Loaded<T>& loaded) const {
-    if constexpr (!kIsFloat<T>) {
+    if constexpr (!kAligned) {
       if (loaded.misalignment >= 0) {
 #pragma unroll
         for (int i = 0; i < kRows<T>; ++i) {
@@ -98,17 +96,18 @@ class Loader {
   }
 
  private:
-  static __device__ __forceinline__ void start_shifted([[maybe_unused]] const T* first,
-                                                       [[maybe_unused]] int step,
-                                                       [[maybe_unused]] Loaded<T>& loaded) {
-    if constexpr (!kIsFloat<T>) {
-      loaded.misalignment = misalignment(first, kWordBytes);
+  [[nodiscard]] __device__ __forceinline__ int first_element(unsigned thread) const {
+    return region_.first_element - a_.plan.lead + static_cast<int>(thread) * kCell<T>;
+  }
+
+  static __device__ __forceinline__ void start_shifted(const T* first, int step,
+                                                       Loaded<T>& loaded) {
+    loaded.misalignment = misalignment(first, kWordBytes);
 #pragma unroll
-      for (int i = 0; i < kRows<T>; ++i) {
-        const Word* const words = word_holding(row_after(first, i, step));
-        loaded.cells[i] = {__ldg(words), __ldg(words + 1)};
-        loaded.ends[i] = __ldg(words + 2);
-      }
+    for (int i = 0; i < kRows<T>; ++i) {
+      const Word* const words = unit_holding<Word>(row_after(first, i, step));
+      loaded.cells[i] = {__ldg(words), __ldg(words + 1)};
+      loaded.ends[i] = __ldg(words + 2);
     }
   }
 
@@ -117,26 +116,26 @@ class Loader {
     return {__funnelshift_r(start.x, start.y, 8 * bytes), __funnelshift_r(start.y, end, 8 * bytes)};
   }
 
-  __device__ __forceinline__ void load_through_border(int offset, Rows& cells) const {
+  __device__ __forceinline__ void load_through_border(int offset, int source, Rows& cells) const {
     int rows[kRows<T>];
+    int highest = kNoSource;
+    bool outermost = false;
 #pragma unroll
     for (int i = 0; i < kRows<T>; ++i) {
       const bool needed = static_cast<unsigned>(offset + i + a_.y.radius) <
                           static_cast<unsigned>(region_.rows + 2 * a_.y.radius);
       const int row = a_.y.source(region_.row(offset + i));
       rows[i] = needed ? row : kNoSource;
+      highest = max(highest, rows[i]);
+      outermost |= rows[i] == 0 || rows[i] == a_.y.size - 1;
     }
-    if (gathers_ || overreads_) {
+    if (highest < 0) return;
+    if (gathers_ || (overreads_ && outermost)) {
       gather(rows, cells);
-    } else if (aligned_) {
-#pragma unroll
-      for (int i = 0; i < kRows<T>; ++i) {
-        if (rows[i] >= 0) cells[i] = aligned_cell(a_.in.row(rows[i]) + source_);
-      }
     } else {
 #pragma unroll
       for (int i = 0; i < kRows<T>; ++i) {
-        if (rows[i] >= 0) cells[i] = shifted_cell(a_.in.row(rows[i]) + source_);
+        if (rows[i] >= 0) cells[i] = whole_cell(a_.in.row(rows[i]) + source);
       }
     }
   }
@@ -148,7 +147,8 @@ class Loader {
       constexpr int kBits = 8 * sizeof(T);
 #pragma unroll 1
       for (int k = 0; k < kCell<T>; ++k) {
-        const int source = source_element<kChannels>(a_.x, first_ + k);
+        const int source =
+            source_element<kChannels>(a_.x, first_element(unhoistable(threadIdx.x)) + k);
 #pragma unroll
         for (int i = 0; i < kRows<T>; ++i) {
           const Word value = (rows[i] | source) >= 0 ? __ldg(a_.in.row(rows[i]) + source) : 0;
@@ -159,15 +159,11 @@ class Loader {
     }
   }
 
-  static __device__ __forceinline__ Cell<T> aligned_cell(const T* first) {
-    return __ldg(reinterpret_cast<const Cell<T>*>(first));
-  }
-
-  static __device__ __forceinline__ Cell<T> shifted_cell(const T* first) {
-    if constexpr (kIsFloat<T>) {
-      return aligned_cell(first);
+  static __device__ __forceinline__ Cell<T> whole_cell(const T* first) {
+    if constexpr (kAligned) {
+      return __ldg(reinterpret_cast<const Cell<T>*>(first));
     } else {
-      const Word* const words = word_holding(first);
+      const Word* const words = unit_holding<Word>(first);
       return join({__ldg(words), __ldg(words + 1)}, __ldg(words + 2),
                   misalignment(first, kWordBytes));
     }
@@ -175,15 +171,12 @@ class Loader {
 
   const Arguments<T>& a_;
   const Region& region_;
-  /// The cell's first element, and the image's element that stands there, if any.
-  int first_;
+  /// The image's element that stands at the start of the cell, if any.
   int source_;
   /// Whether the cell is not one piece of a row.
   bool gathers_ = false;
   /// Whether reading it whole takes bytes from outside its row.
   bool overreads_ = false;
-  /// Whether all the warp's cells are aligned.
-  bool aligned_ = true;
   /// The cell at offset 0, and the bytes to the next.
   const T* origin_;
   int step_;

@@ -50,6 +50,9 @@ std::optional<Plan> plan_strips(const Task& task, int threads, bool keeps_rows) 
   plan.strips = ceil_div(all_units, most_units);
   plan.strip_elements = ceil_div(all_units, plan.strips) * unit;
   plan.threads = round_up(ceil_div(plan.strip_elements + halo, g.cell), kWarpSize);
+  // A narrow image would leave one warp to do all the rows of a step in turn.
+  if (!g.is_float && plan.strips == 1)
+    plan.threads = std::max(plan.threads, std::min(threads, g.rows * kWarpSize));
   plan.shared = lay_out(task, plan.threads, keeps_rows);
   return plan;
 }
@@ -85,7 +88,7 @@ double predict_cost(const Task& task, const Device& device, const Plan& plan, in
   // Loads in flight wait in L1, which is whatever shared memory leaves of their common array.
   constexpr double kCrowdedL1 = 1.15;
   // The latency of a step, as a number of threads that would take as long.
-  const double latency = g.is_float ? 256 : 1024;
+  const double latency = g.is_float ? 256 : 768 + 128 * ceil_div(g.rows * kWarpSize, plan.threads);
   // The set-up of a block, in rows.
   constexpr double kStart = 12;
 

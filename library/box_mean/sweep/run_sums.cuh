@@ -10,9 +10,6 @@
 
 namespace stencils::sweep {
 
-/// A piece is a run for each lane. A warp does this many at once, to overlap their scans' latency.
-inline constexpr int kPieces = 2;
-
 template <class T, int kChannels, class Sum>
 class RunSums {
   static constexpr int kLength = kRun<T>;
@@ -27,11 +24,9 @@ class RunSums {
     for (Sum& carry : carries_) carry = bias;
   }
 
-  /// Output `i` of the lane's run in piece `p` has the sum
-  /// `bases[p][i % kChannels] + widen(changes[p][i])`. The warp's lanes have consecutive `slot`s,
-  /// which go on from those of the call before.
-  __device__ __forceinline__ void next(int slot, Run (&changes)[kPieces],
-                                       Sum (&bases)[kPieces][kChannels]) {
+  /// The sum of output `i` of the lane's run is `bases[i % kChannels] + widen(changes[i])`. The
+  /// warp's lanes have consecutive `slot`s, which go on from those of the call before.
+  __device__ __forceinline__ void next(int slot, Run& changes, Sum (&bases)[kChannels]) {
     // Where the runs start within their quads must be a constant, so there is a branch for each.
     const int phase = a_.x.radius * kChannels;
     if (kChannels % 2 != 0 && (phase & 1) != 0) {
@@ -64,78 +59,47 @@ class RunSums {
   }
 
   template <int kPhase>
-  __device__ __forceinline__ void add_changes(int slot, Run (&pieces)[kPieces]) const {
+  __device__ __forceinline__ void add_changes(int slot, Run& changes) const {
     constexpr int kLeavingPhase = (-kPhase - kChannels) & 3;
+    std::uint32_t entering[kLength + 4];
+    std::uint32_t leaving[kLength + 4];
+    read(a_.integer.entering, a_.integer.entering.slot + slot, entering);
+    // Further left the row is zero too, but two slots are all that is stored of it.
+    read(a_.integer.leaving, max(a_.integer.leaving.slot + slot, -2), leaving);
 #pragma unroll
-    for (Run& changes : pieces) {
-      std::uint32_t entering[kLength + 4];
-      std::uint32_t leaving[kLength + 4];
-      read(a_.integer.entering, a_.integer.entering.slot + slot, entering);
-      // Further left the row is zero too, but two slots are all that is stored of it.
-      read(a_.integer.leaving, max(a_.integer.leaving.slot + slot, -2), leaving);
-#pragma unroll
-      for (int i = 0; i < kLength; ++i) {
-        changes[i] = (i < kChannels ? 0 : changes[i - kChannels]) + entering[i + kPhase] -
-                     leaving[i + kLeavingPhase];
-      }
-      slot += kWarpSize;
+    for (int i = 0; i < kLength; ++i) {
+      changes[i] = (i < kChannels ? 0 : changes[i - kChannels]) + entering[i + kPhase] -
+                   leaving[i + kLeavingPhase];
     }
   }
 
-  /// Index `j` stands for the channel of a run's element `j`. With three channels that differs from
-  /// lane to lane: this is the index of the same channel `runs` runs earlier.
-  static constexpr int earlier(int j, int runs) { return (j + runs * kLength) % kChannels; }
-
-  static __device__ __forceinline__ Sum total(const Run& changes, int j) {
-    return widen(changes[j + (kLength - 1 - j) / kChannels * kChannels]);
-  }
-
-  __device__ __forceinline__ void scan(const Run (&changes)[kPieces],
-                                       Sum (&sums)[kPieces][kChannels]) {
+  /// Index `j` stands for the channel of the run's element `j`, which with three channels differs
+  /// from lane to lane.
+  __device__ __forceinline__ void scan(const Run& changes, Sum (&bases)[kChannels]) {
+    Sum own[kChannels];
+    Sum sums[kChannels];
 #pragma unroll
-    for (int i = 0; i < kPieces * kChannels; ++i) {
-      sums[i / kChannels][i % kChannels] = total(changes[i / kChannels], i % kChannels);
+    for (int j = 0; j < kChannels; ++j) {
+      own[j] = widen(changes[j + (kLength - 1 - j) / kChannels * kChannels]);
+      sums[j] = own[j] + (threadIdx.x % kWarpSize == 0 ? carries_[j] : 0);
     }
 #pragma unroll
     for (int distance = 1; distance < kWarpSize; distance *= 2) {
+      Sum before[kChannels];
 #pragma unroll
-      for (auto& piece : sums) {
-        Sum before[kChannels];
+      for (int j = 0; j < kChannels; ++j) before[j] = sums[(j + distance * kLength) % kChannels];
 #pragma unroll
-        for (int j = 0; j < kChannels; ++j) before[j] = piece[earlier(j, distance)];
-#pragma unroll
-        for (int j = 0; j < kChannels; ++j)
-          piece[j] = add_from_below(piece[j], before[j], distance);
-      }
+      for (int j = 0; j < kChannels; ++j) sums[j] = add_from_below(sums[j], before[j], distance);
     }
 #pragma unroll
-    for (int p = 0; p < kPieces; ++p) {
-      Sum carried[kChannels];
-#pragma unroll
-      for (int j = 0; j < kChannels; ++j) carried[j] = sums[p][j] + carry_for_lane(j);
-#pragma unroll
-      for (int j = 0; j < kChannels; ++j) {
-        carries_[j] = __shfl_sync(kAllLanes, carried[earlier(j, 1)], kWarpSize - 1);
-        sums[p][j] = carried[j] - total(changes[p], j);
-      }
+    for (int j = 0; j < kChannels; ++j) {
+      bases[j] = sums[j] - own[j];
+      carries_[j] = __shfl_sync(kAllLanes, sums[(j + kLength) % kChannels], kWarpSize - 1);
     }
-  }
-
-  [[nodiscard]] __device__ __forceinline__ Sum carry_for_lane(int j) const {
-    Sum carry = carries_[j];
-    if constexpr (kLength % kChannels != 0) {
-      const unsigned lane = threadIdx.x % kWarpSize;
-#pragma unroll
-      for (int runs = 1; runs < kChannels; ++runs) {
-        if (lane % kChannels == static_cast<unsigned>(runs)) carry = carries_[earlier(j, runs)];
-      }
-    }
-    return carry;
   }
 
   const Arguments<T>& a_;
   const uint4* row_;
-  /// The sums before the next piece, indexed as for its first lane.
   Sum carries_[kChannels];
 };
 

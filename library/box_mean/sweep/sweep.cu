@@ -1,6 +1,6 @@
 #include "library/box_mean/sweep/sweep.hpp"
 
-#include <array>
+#include <algorithm>
 #include <cstdint>
 #include <limits>
 
@@ -20,6 +20,45 @@ Device current_device() {
           device_attribute(cudaDevAttrMaxThreadsPerMultiProcessor),
           device_attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor),
           device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin)};
+}
+
+template <class T>
+IntegerRowPlan plan_integer_rows(const Job<T>& job, const Plan& plan) {
+  const std::int64_t count =
+      std::int64_t{NearAxis(job.x).full_count()} * NearAxis(job.y).full_count();
+  const IntegerTile tile(kRun<T>, plan.threads);
+  const int reach = static_cast<int>(job.x.radius) * job.in.channels;
+  const int start = -round_up(plan.lead + reach, kRun<T>);
+  return {
+      .wide_sums = !fits_narrow_sum<T>(count),
+      .divider = Divider(static_cast<std::uint32_t>(count), job.rounding),
+      .row_bytes = tile.row_stride() * kVectorBytes,
+      .start = start,
+      .entering = find_runs(tile, start + plan.lead + reach),
+      .leaving = find_runs(tile, start + plan.lead - reach - job.in.channels),
+  };
+}
+
+/// Whether all cells of the input, those that wrap round too, and all runs of the output are
+/// aligned.
+template <class T>
+bool is_aligned(const Job<T>& job) {
+  return rows_are_aligned(job.in, sizeof(Cell<T>)) && rows_are_aligned(job.out, kVectorBytes) &&
+         (job.x.border != Border::wrap || job.in.row_elements() % kCell<T> == 0);
+}
+
+template <class T, int kChannels>
+auto pick_kernel(const Job<T>& job, const Plan& plan) {
+  if constexpr (kChannels < kMaxChannels) {
+    if (job.in.channels > kChannels) return pick_kernel<T, kChannels + 1>(job, plan);
+  }
+  if constexpr (kIsFloat<T>) {
+    return plan.keeps_rows ? sweep_strips<T, kChannels, true, true>
+                           : sweep_strips<T, kChannels, false, true>;
+  } else {
+    return is_aligned(job) ? sweep_strips<T, kChannels, false, true>
+                           : sweep_strips<T, kChannels, false, false>;
+  }
 }
 
 }  // namespace
@@ -51,13 +90,22 @@ std::optional<Plan> plan_for(const Job<T>& job) {
 
 template <class T>
 void run(const Job<T>& job, const Plan& plan, Stream stream) {
-  const auto pick = [&]<int kChannels>() {
-    return plan.keeps_rows ? sweep_strips<T, kIsFloat<T>, kChannels>
-                           : sweep_strips<T, false, kChannels>;
+  const Arguments<T> a{
+      .in = job.in,
+      .out = job.out,
+      .x = NearAxis(job.x),
+      .y = NearAxis(job.y),
+      .lag_y = kGeometry<T>.lag(static_cast<int>(job.y.radius)),
+      .border = job.x.border,
+      .rounding = job.rounding,
+      .plan = plan,
+      .integer = kIsFloat<T> ? IntegerRowPlan{} : plan_integer_rows(job, plan),
   };
-  const std::array kernels = {pick.template operator()<1>(), pick.template operator()<2>(),
-                              pick.template operator()<3>(), pick.template operator()<4>()};
-  launch_sweep(kernels[job.in.channels - 1], job, plan, stream);
+  const auto kernel = pick_kernel<T, 1>(job, plan);
+  allow_all_shared_memory(kernel);
+  launch(kernel,
+         {dim3(plan.strips * plan.bands), dim3(plan.threads), plan.shared.end * sizeof(Word)},
+         stream, a);
 }
 
 template bool is_in_range(const Job<std::uint8_t>&);

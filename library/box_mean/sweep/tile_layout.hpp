@@ -27,8 +27,8 @@ struct IntegerTile {
     return index % planes * plane_stride() + padding() + index / planes;
   }
 
-  /// Lanes past the end of the last row read up to two warps' slots more, and discard them.
-  [[nodiscard]] constexpr int words(int rows) const { return 4 * (rows * row_stride() + 66); }
+  /// Lanes past the end of the last row read up to a warp's slots more, and discard them.
+  [[nodiscard]] constexpr int words(int rows) const { return 4 * (rows * row_stride() + 34); }
 };
 
 /// Where the consecutive runs from some element of an integer tile's row lie.

@@ -27,6 +27,17 @@ inline constexpr int kWarpsPerBlock = 8;
 /// when it leaves the window.
 inline constexpr int kPanelWarps = 16;
 
+/// Lets the second pass make its table without reading the image. A warp of the first pass has 32
+/// values of each transposed column, in which a chunk of the table ends and the next starts. It
+/// leaves the sums of the two parts as a pair of rows.
+template <class Sum>
+struct Parts {
+  /// Null where the pass has no table or several planes.
+  Sum* data;
+  /// How many of the 32 values come before a chunk starts.
+  int split;
+};
+
 /// What a pass reads: `planes` arrays, each of `columns` columns that run along `axis`.
 template <class In, class Sum>
 struct Source {
@@ -40,6 +51,8 @@ struct Source {
   Sum* totals;
   /// 0 where windows are so short that a table does not pay.
   std::int64_t total_rows;
+  /// What the first pass writes, and the second reads.
+  Parts<Sum> parts;
   /// Chunks that a warp makes: 2 where the middle is so long that sharing it pays, else 1.
   int group;
 
@@ -69,6 +82,7 @@ struct Target {
   /// The direction across the columns, whose count completes an integer mean.
   Axis other_axis;
   Rounding rounding;
+  bool leaves_parts;
 };
 
 /// Which 32 columns, and which chunk of them, a warp has.
@@ -95,13 +109,20 @@ __device__ __forceinline__ Tile find_tile(std::int64_t columns, std::int64_t chu
 }
 
 template <class In, class Sum>
-__global__ void __launch_bounds__(kWarpSize* kWarpsPerBlock) total_chunks(Source<In, Sum> source) {
+__global__ void __launch_bounds__(kWarpSize* kWarpsPerBlock)
+    total_chunks(Source<In, Sum> source, bool from_parts) {
   const Tile tile = find_tile(source.columns, source.total_rows, source.planes);
   if (tile.chunk >= source.total_rows) return;
   const std::int64_t wanted = tile.first_column + threadIdx.x;
   const std::int64_t index = std::min(wanted, source.columns - 1);
-  const auto total = source.column(tile.plane, index)
-                         .template sum<Sum>(source.origin() + tile.chunk * kChunk, kChunk);
+  const std::int64_t first = source.origin() + tile.chunk * kChunk;
+  LongSum<Sum> total = 0;
+  if (from_parts && first >= 0 && first + 2 * kChunk <= source.axis.size) {
+    const Sum* const start = source.parts.data + (first / kChunk * 2 + 1) * source.columns + index;
+    total = start[0] + start[source.columns];
+  } else {
+    total = source.column(tile.plane, index).template sum<Sum>(first, kChunk);
+  }
   if (index == wanted) {
     source.totals_of(tile.plane, index)[tile.chunk * source.columns] = static_cast<Sum>(total);
   }
@@ -191,6 +212,21 @@ __device__ __forceinline__ void store_transposed(const Source<In, Sum>& source,
     }
     Out* const address = take_row(out, target.column_stride * int{sizeof(Out)});
     if (i < columns_left) *address = static_cast<Out>(sums[i]);
+  }
+  if (target.leaves_parts && columns_left == kWarpSize) {
+    const int split = unhoistable(source.parts.split);
+    Sum parts[2] = {};
+#pragma unroll
+    for (int i = 0; i < kWarpSize; ++i) {
+      if (i < split) {
+        parts[0] += sums[i];
+      } else {
+        parts[1] += sums[i];
+      }
+    }
+    Sum* const pair = source.parts.data + tile.first_column / kWarpSize * 2 * axis.size + position;
+    pair[0] = parts[0];
+    pair[axis.size] = parts[1];
   }
 }
 

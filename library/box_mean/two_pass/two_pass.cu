@@ -24,11 +24,12 @@ int group_size(const Axis& axis) {
   return axis.radius >= 2 * kChunk ? 2 : 1;
 }
 
-/// The scratch memory, in sums: the transposed image, then the table of either pass.
+/// The scratch memory, in sums: the transposed image, the table of either pass, and the parts.
 struct Layout {
   std::int64_t pitch;
   std::int64_t image;
   std::int64_t table;
+  std::int64_t parts;
 };
 
 template <class T>
@@ -38,7 +39,8 @@ Layout lay_out(const Job<T>& job) {
   const std::int64_t pitch = height < kWarpSize ? height : round_up(height, kWarpSize);
   return {pitch, pitch * job.in.row_elements(),
           std::max(total_rows(job.y) * job.in.row_elements(),
-                   total_rows(job.x) * height * job.in.channels)};
+                   total_rows(job.x) * height * job.in.channels),
+          total_rows(job.x) != 0 && job.in.channels == 1 ? job.in.width / kChunk * 2 * height : 0};
 }
 
 /// Returns `function(Sum{})` for the narrowest type that holds the job's sums.
@@ -58,7 +60,8 @@ void run_pass(const Source<In, Sum>& source, const Target<Out>& target, Stream s
     return LaunchShape{dim3(static_cast<unsigned>(blocks)), dim3(kWarpSize, kWarpsPerBlock)};
   };
   if (source.total_rows != 0) {
-    launch(total_chunks<In, Sum>, shape(source.total_rows), stream, source);
+    launch(total_chunks<In, Sum>, shape(source.total_rows), stream, source,
+           source.parts.data != nullptr && !target.leaves_parts);
   }
   launch(sum_and_transpose<In, Sum, Out>, shape(source.groups()), stream, source, target);
 }
@@ -68,13 +71,18 @@ void run_passes(const Job<T>& job, Sum* transposed, Stream stream) {
   const Layout layout = lay_out(job);
   Sum* const table = transposed + layout.image;
   const int channels = job.in.channels;
+  const std::int64_t origin = job.x.radius - chunk_lag(job.x.radius, kChunk);
+  const Parts<Sum> parts{layout.parts != 0 ? table + layout.table : nullptr,
+                         static_cast<int>(origin & (kChunk - 1))};
   run_pass(Source<T, Sum>{job.in.data, job.in.row_elements(), job.in.pitch, 1, 0, job.y, table,
-                          total_rows(job.y), group_size(job.y)},
-           Target<Sum>{transposed, layout.pitch, job.x, job.rounding}, stream);
+                          total_rows(job.y), parts, group_size(job.y)},
+           Target<Sum>{transposed, layout.pitch, job.x, job.rounding, parts.data != nullptr},
+           stream);
   // Transposed, a pixel's channels are consecutive rows: each channel is a plane of its own.
-  run_pass(Source<Sum, Sum>{transposed, job.in.height, layout.pitch * channels, channels,
-                            layout.pitch, job.x, table, total_rows(job.x), group_size(job.x)},
-           Target<T>{job.out.data, job.out.pitch, job.y, job.rounding}, stream);
+  run_pass(
+      Source<Sum, Sum>{transposed, job.in.height, layout.pitch * channels, channels, layout.pitch,
+                       job.x, table, total_rows(job.x), parts, group_size(job.x)},
+      Target<T>{job.out.data, job.out.pitch, job.y, job.rounding, false}, stream);
 }
 
 }  // namespace
@@ -83,7 +91,8 @@ template <class T>
 std::size_t scratch_bytes(const Job<T>& job) {
   const Layout layout = lay_out(job);
   return with_sum_type(job, [&](auto sum) {
-    return static_cast<std::size_t>(layout.image + layout.table) * sizeof(sum) + kLineBytes;
+    return static_cast<std::size_t>(layout.image + layout.table + layout.parts) * sizeof(sum) +
+           kLineBytes;
   });
 }
 
