@@ -107,6 +107,7 @@ class Reader {
 
     if (has_palette()) {
       png_set_packing(png_);
+      png_set_check_for_invalid_index(png_, 0);  // `look_up_palette` can say where
       return;
     }
     png_set_expand(png_);
@@ -130,7 +131,8 @@ class Reader {
     convert_byte_order(image.pixels, element_bytes(image.type), std::endian::big);
   }
 
-  /// libpng could do this, but paints an index beyond the palette black without a word.
+  /// libpng could do this, but most versions paint an index beyond the palette black without a
+  /// word.
   void look_up_palette() {
     png_colorp colours = nullptr;
     png_bytep alphas = nullptr;
