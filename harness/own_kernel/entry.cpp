@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <memory>
 
+#include "harness/own_kernel/device_code.hpp"
 #include "harness/own_kernel/source.hpp"
 #include "harness/support/text.hpp"
 #include "stencils/error.hpp"
@@ -81,18 +82,9 @@ void read_ptx(std::string ptx, const std::string& symbol, Signature& signature) 
   }
 }
 
-Compiled compile_or_throw(const Compilation& compilation, const std::string& kernel) {
-  Compiled compiled = compile(compilation, kernel);
+Compiled or_throw(const Compilation& compilation, Compiled compiled) {
   if (compiled.succeeded) return compiled;
   throw InvalidArgument(compilation.path.string() + " does not compile:\n" + compiled.log);
-}
-
-/// As it is if it can be; otherwise without its host code, which is then dropped for good.
-Compiled compile_device_code(Compilation& compilation) {
-  Compiled compiled = compile(compilation, "");
-  if (compiled.succeeded) return compiled;
-  compilation.source = without_host_functions(compilation.source);
-  return compile_or_throw(compilation, "");
 }
 
 /// The kernel to ask the compiler for, when it has emitted none by itself.
@@ -143,7 +135,7 @@ std::vector<std::string> parameters_of_unmangled(Compilation compilation, const 
   compilation.source += "template <class Pointer> __global__ void stencils_twin() {}\n";
   // "void stencils_twin<void (*)(float*, int)>()"
   const std::string twin =
-      demangled(compile_or_throw(compilation, "stencils_twin<decltype(&" + name + ")>").symbol);
+      demangled(or_throw(compilation, compile(compilation, "stencils_twin<decltype(&" + name + ")>")).symbol);
   return parse_declaration(twin.substr(0, twin.rfind('>'))).parameters;
 }
 
@@ -163,11 +155,16 @@ std::string pointee_of(const std::string& type) {
 }
 
 Entry compile_entry(Compilation compilation, const std::string& name, const std::string& element) {
-  Compiled compiled = compile_device_code(compilation);
+  for (const std::string& macro : compilation.macros) {
+    compilation.source = without_macro(compilation.source, macro.substr(0, macro.find('=')));
+  }
+  Compiled compiled = or_throw(compilation, compile_device_code(compilation));
   compiled.symbol = choose_symbol(compilation, compiled.ptx, name, element);
   if (compiled.symbol.empty()) {
     const std::string wanted = name.empty() ? unemitted_kernel(compilation, element) : name;
+    const std::string warnings = compiled.log;
     compiled = compile(compilation, wanted);
+    if (compiled.succeeded) compiled.log = warnings;
     if (!compiled.succeeded) {
       std::vector<std::string> names;
       for (const KernelDefinition& kernel : find_kernels(compilation.source)) {

@@ -35,20 +35,21 @@ bool is_read_only(const std::string& parameter) {
   return parameter.find(" const") < parameter.find('*');
 }
 
-/// What a parameter's name commonly means.
-std::optional<Role> role_of_name(const Signature& signature, std::size_t index) {
-  if (signature.parameter_names.empty()) return std::nullopt;
+/// Whether a parameter's name is listed. An entry that ends in * also matches as a part of a name.
+bool is_named(const Signature& signature, std::size_t index, const char* list) {
   std::string name = signature.parameter_names[index];
   std::ranges::transform(name, name.begin(),
                          [](unsigned char letter) { return std::tolower(letter); });
-  // An entry that ends in * also matches as a part of a longer name.
-  const auto is_any = [&](const char* list) {
-    return std::ranges::any_of(split(list, ' '), [&](const std::string& entry) {
-      return entry.ends_with('*')
-                 ? name.find(entry.substr(0, entry.size() - 1)) != std::string::npos
-                 : name == entry;
-    });
-  };
+  return std::ranges::any_of(split(list, ' '), [&](const std::string& entry) {
+    return entry.ends_with('*') ? name.find(entry.substr(0, entry.size() - 1)) != std::string::npos
+                                : name == entry;
+  });
+}
+
+/// What a parameter's name commonly means.
+std::optional<Role> role_of_name(const Signature& signature, std::size_t index) {
+  if (signature.parameter_names.empty()) return std::nullopt;
+  const auto is_any = [&](const char* list) { return is_named(signature, index, list); };
   if (!pointee_of(signature.parameters[index]).empty()) {
     return is_any("out* dst* dest* res*") ? std::optional(Role::out) : std::nullopt;
   }
@@ -194,6 +195,11 @@ std::optional<std::string> doubt_about(const Signature& signature, const Roles& 
     if (guess[i] == Role::n && roles[i] == Role::count) continue;
     return fmt::format("its parameter '{}' gets {}; did you mean --args {}?",
                        signature.parameter_names[i], name_of(roles[i]), text_of(guess));
+  }
+  for (std::size_t i = 0; i < signature.parameter_names.size(); ++i) {
+    if (roles[i] != Role::radius || !is_named(signature, i, "chan* pitch* stride* size* diam*") || role_of_name(signature, i) == Role::radius) continue;
+    return fmt::format("its parameter '{}' gets radius; if it means something else, make it a macro and pass --define",
+                       signature.parameter_names[i]);
   }
   return std::nullopt;
 }

@@ -6,6 +6,7 @@ namespace stencils::harness {
 namespace {
 
 constexpr const char* kPrelude = R"(#pragma once
+typedef unsigned char uchar;
 typedef unsigned short ushort;
 typedef unsigned int uint;
 typedef unsigned long ulong;
@@ -27,6 +28,7 @@ namespace std {
 using ::size_t; using ::ptrdiff_t; using ::printf; using ::memcpy; using ::memset;
 using ::abs; using ::fabs; using ::floor; using ::ceil; using ::round; using ::trunc; using ::lround;
 using ::sqrt; using ::pow; using ::exp; using ::fma; using ::fmin; using ::fmax;
+using ::fabsf; using ::floorf; using ::ceilf; using ::roundf; using ::truncf; using ::sqrtf;
 using ::isnan; using ::isinf; using ::isfinite;
 }
 )";
@@ -65,20 +67,30 @@ template <class T> __device__ constexpr const T& clamp(const T& value, const T& 
 }
 )";
 
+constexpr const char* kLimits = R"(#pragma once
+#include <cuda/std/limits>
+namespace std { using ::cuda::std::numeric_limits; }
+)";
+
 // What device code can use of these is built into NVRTC, or is in the prelude.
 constexpr const char* kEmptyHeaders =
     "cuda.h cuda_runtime.h cuda_runtime_api.h device_launch_parameters.h device_functions.h "
     "assert.h cassert limits.h climits math.h cmath stdbool.h stddef.h cstddef stdio.h cstdio "
-    "stdlib.h cstdlib string.h cstring time.h ctime unistd.h sys/time.h "
-    "chrono fstream iomanip iostream memory numeric random sstream stdexcept string vector";
+    "stdlib.h cstdlib string.h cstring time.h ctime unistd.h sys/time.h";
+
+// For host code, but a file may count on the fixed-width integers that they bring along.
+constexpr const char* kHostHeaders =
+    "chrono fstream iomanip iostream memory numeric random sstream stdexcept string vector "
+    "opencv2/opencv.hpp thrust/device_vector.h thrust/host_vector.h";
 
 std::map<std::string, std::string> make_headers() {
   std::map<std::string, std::string> headers = {
       {kPreludeName, kPrelude},           {"stdint.h", kIntegers},
       {"cstdint", "#include <stdint.h>"}, {"inttypes.h", "#include <stdint.h>"},
       {"float.h", kFloatLimits},          {"cfloat", "#include <float.h>"},
-      {"algorithm", kAlgorithm}};
+      {"algorithm", kAlgorithm}, {"limits", kLimits}};
   for (const std::string& name : split(kEmptyHeaders, ' ')) headers[name] = "";
+  for (const std::string& name : split(kHostHeaders, ' ')) headers[name] = "#include <stdint.h>";
   return headers;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <fstream>
+#include <sstream>
 #include <system_error>
 
 #include "harness/own_kernel/formula.hpp"
@@ -89,6 +90,37 @@ std::vector<Function> find_functions(const std::string& code) {
   return functions;
 }
 
+/// Where each declaration outside classes begins and ends.
+std::vector<std::pair<std::size_t, std::size_t>> find_declarations(const std::string& code) {
+  std::vector<std::pair<std::size_t, std::size_t>> declarations;
+  for (std::size_t begin = 0, at = 0; (at = code.find_first_of(";{}", at)) != kNone; ++at) {
+    begin = code.find_first_not_of(" \t\n", begin);
+    const std::string head = code.substr(begin, at - begin);
+    const std::set<std::string> words = words_in(head);
+    const bool has_parameters = head.find('(') != kNone;
+    const bool is_scope = code[at] == '}' || (code[at] == '{' && !has_parameters &&
+                                              (words.contains("namespace") || words.contains("extern")));
+    if (code[at] == '{' && !is_scope) {
+      at = partner_of(code, at, '}', 1);
+      if (at == kNone) break;
+      // A class or a list of values goes on to its semicolon.
+      if (!has_parameters) continue;
+    }
+    if (!is_scope) declarations.emplace_back(begin, at + 1);
+    begin = at + 1;
+  }
+  return declarations;
+}
+
+/// Blanks a stretch of code, but keeps its lines and the directives inside it.
+void blank(std::string& source, std::size_t at, std::size_t stop) {
+  while (at < stop) {
+    const std::size_t end = std::max(end_of_inert(source, at), at + 1);
+    const bool is_directive = source[at] == '#';
+    for (; at < end; ++at) source[at] = is_directive || source[at] == '\n' ? source[at] : ' ';
+  }
+}
+
 }  // namespace
 
 std::string read_source(const std::filesystem::path& path) {
@@ -137,15 +169,52 @@ std::string without_host_functions(const std::string& source) {
   }
   std::string kept = source;
   for (const Function& function : host) {
-    // From its first word on, and line by line, so that directives around and inside it survive.
-    std::size_t at = code.find_first_not_of(" \t\n", function.begin);
-    while (at < function.end) {
-      const std::size_t end = std::max(end_of_inert(source, at), at + 1);
-      const bool is_directive = source[at] == '#';
-      for (; at < end; ++at) kept[at] = is_directive || source[at] == '\n' ? source[at] : ' ';
-    }
+    blank(kept, code.find_first_not_of(" \t\n", function.begin), function.end);
   }
   return kept;
+}
+
+std::string without_host_declarations(std::string source, const std::set<int>& lines,
+                                      const std::set<std::string>& needed) {
+  const std::string code = code_of(source);
+  const std::set<std::string> device = {"__global__", "__device__", "__constant__", "__shared__",
+                                        "static_assert"};
+  const auto has_any = [](const std::string& text, const std::set<std::string>& words) {
+    return std::ranges::any_of(words_in(text), [&](const auto& word) { return words.contains(word); });
+  };
+  int line = 1;
+  std::size_t counted = 0;
+  const auto line_at = [&](std::size_t at) {
+    for (; counted < at; ++counted) line += source[counted] == '\n' ? 1 : 0;
+    return line;
+  };
+  for (const auto& [begin, end] : find_declarations(code)) {
+    const auto next = lines.lower_bound(line_at(begin));
+    if (next == lines.end() || *next > line_at(end)) continue;
+    const std::string text = code.substr(begin, end - begin);
+    const std::string head = text.substr(0, text.find_first_of("({"));
+    if (!has_any(text, device) && !has_any(head, needed)) blank(source, begin, end);
+  }
+  return source;
+}
+
+std::string without_macro(std::string source, const std::string& name) {
+  for (std::size_t at = 0; at < source.size();) {
+    const std::size_t end = std::max(end_of_inert(source, at), at + 1);
+    if (source[at] == '#') {
+      std::istringstream words(source.substr(at + 1, end - at - 1));
+      std::string directive;
+      std::string macro;
+      words >> directive >> macro;
+      if (directive == "define" && macro == name) {
+        // The value alone, since a comment after it may run on over other lines.
+        const std::size_t stop = std::min(end, source.find("/*", at));
+        for (std::size_t i = at; i < stop; ++i) source[i] = source[i] == '\n' ? '\n' : ' ';
+      }
+    }
+    at = end;
+  }
+  return source;
 }
 
 }  // namespace stencils::harness

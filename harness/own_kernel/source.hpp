@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -22,5 +23,12 @@ std::vector<KernelDefinition> find_kernels(const std::string& source);
 
 /// The source with `main` and other host functions blanked out, line for line. NVRTC refuses them.
 std::string without_host_functions(const std::string& source);
+
+/// Blanks the declarations that touch `lines`, but for device code and those of a `needed` name.
+std::string without_host_declarations(std::string source, const std::set<int>& lines,
+                                      const std::set<std::string>& needed);
+
+/// Blanks the file's own `#define` of a macro that takes no arguments.
+std::string without_macro(std::string source, const std::string& name);
 
 }  // namespace stencils::harness

@@ -58,6 +58,55 @@ TEST_F(OwnKernel, AForumPostCompiles) {
                        "blur(unsigned char const*, unsigned char*, int, int) [u8; --block 16x16]"));
 }
 
+TEST_F(OwnKernel, HostCodeOfEveryKindIsLeftOut) {
+  const std::string source = R"(#include <iostream>
+    #include <opencv2/opencv.hpp>
+    #include <thrust/device_vector.h>
+    #include "stb_image.h"
+    using namespace cv;
+    using std::cout;
+    const int kSide = 16; int width = 0;
+    float table[] = {1, 2};
+    std::vector<float> image;
+    cudaError_t launch(float* in);
+    struct Timer {
+      Timer() { cudaEventCreate(&start); }
+      cudaEvent_t start;
+    } timer;
+    float sum(std::vector<float> values) { return 0; }
+    __constant__ float weights[9];
+    __global__ void k(const uchar* in, uint8_t* out, int width, int height, int r) {
+      const float sum = weights[r] * kSide;
+      out[width] = std::roundf(sum);
+    }
+    auto main() -> int { cudaMemcpyToSymbol(weights, table, 8); })";
+  EXPECT_TRUE(mentions(listed(source, ""), "k(unsigned char const*, unsigned char*"));
+  const std::string notes = bench("--kernel mine.cu --list").err;
+  EXPECT_TRUE(mentions(notes, "stb_image.h is not found"));
+  EXPECT_TRUE(mentions(notes, "cudaMemcpyToSymbol would fill stays zero"));
+}
+
+TEST_F(OwnKernel, AnErrorInWhatTheKernelNeedsIsShownWhereItIs) {
+  write("broken.cu",
+        "int unused;\nconst int kSide = 1 +;\n__global__ void k(float* in) { *in = kSide; }\n");
+  const Result result = bench("--kernel broken.cu");
+  EXPECT_EQ(result.code, 2);
+  EXPECT_TRUE(matches(result.err, "broken.cu.2.: error"));
+  EXPECT_FALSE(mentions(result.err, "unused"));
+}
+
+TEST_F(OwnKernel, DefineOverridesTheFilesOwnMacro) {
+  EXPECT_TRUE(mentions(listed("#define R 1\n#define R2 (2 * R)\nstatic_assert(R2 == 6);\n"
+                              "__global__ void k(float*, float*) {}",
+                              "--args in,out --define R=radius --radius 3"),
+                       "k("));
+}
+
+TEST_F(OwnKernel, AParameterThatIsNoRadiusIsRemarkedOn) {
+  write("mine.cu", "__global__ void k(float* in, float* out, int w, int h, int channels) {}");
+  EXPECT_TRUE(mentions(bench("--kernel mine.cu --list").err, "'channels' gets radius"));
+}
+
 TEST_F(OwnKernel, TheToolkitsHeadersAreFound) {
   EXPECT_TRUE(mentions(listed("#include <cooperative_groups.h>\n#include <cstdint>\n"
                               "#include <cuda/std/limits>\n#include <cuda_fp16.h>\n"
