@@ -87,8 +87,7 @@ system_is_complete() {
     echo "CMake, Ninja or a C++ compiler is missing (Debian and Ubuntu: cmake ninja-build g++)."
     return 1
   fi
-  local configure=(cmake -S "$root/cmake/probe" -B "$probe" -G "$(generator)"
-    --no-warn-unused-cli "${user_cmake_args[@]}")
+  local configure=(cmake -S "$root/cmake/probe" -B "$probe" -G "$(generator)" "${user_cmake_args[@]}")
   # The last probe's cache saves seconds, but only a fresh one may say no.
   if [[ -d $probe ]] && "${configure[@]}" &>/dev/null; then return; fi
   rm -rf "$probe"

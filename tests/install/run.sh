@@ -19,7 +19,7 @@ build_example() {
   for package in benchmark Boost CLI11 fmt GTest JPEG nlohmann_json PNG; do
     hidden+=("-DCMAKE_DISABLE_FIND_PACKAGE_$package=ON")
   done
-  cmake -S example -B "$name" -G "$(generator)" --no-warn-unused-cli "${hidden[@]}" \
+  cmake -S example -B "$name" -G "$(generator)" "${hidden[@]}" \
     "${toolchain_cmake_args[@]}" "$@"
   cmake --build "$name" --parallel "$(job_count)"
   "$name/blur" | tee "$name.txt"
