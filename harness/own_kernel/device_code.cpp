@@ -1,5 +1,7 @@
 #include "harness/own_kernel/device_code.hpp"
 
+#include <fmt/format.h>
+
 #include <charconv>
 #include <set>
 
@@ -53,8 +55,9 @@ Compiled compile_device_code(Compilation& compilation) {
   const std::string file = compilation.path.string();
   std::vector<std::string> notes;
   if (words_in(compilation.source).contains("cudaMemcpyToSymbol")) {
-    notes.push_back(file + ": host code is not run, so what cudaMemcpyToSymbol would fill stays "
-                           "zero; give it an initialiser");
+    notes.push_back(file +
+                    ": host code is not run, so what cudaMemcpyToSymbol would fill stays "
+                    "zero; give it an initialiser");
   }
   // The compiler knows best what is host code: it is whatever it rejects and the kernels can spare.
   std::string source = without_host_functions(compilation.source);
@@ -63,7 +66,8 @@ Compiled compile_device_code(Compilation& compilation) {
   while (true) {
     std::string next = without_host_declarations(source, rejected, needed);
     if (next == compilation.source && !rejected.empty()) {
-      // Nothing more can go, so what is still undefined is needed: it comes back with its own error.
+      // Nothing more can go, so what is still undefined is needed: it comes back with its own
+      // error.
       for (const Complaint& complaint : complaints_in(compiled.log, compilation.path)) {
         needed.insert(complaint.quoted_after("identifier"));
       }
@@ -79,7 +83,7 @@ Compiled compile_device_code(Compilation& compilation) {
       const std::string header = complaint.quoted_after("cannot open source file");
       if (header.empty()) continue;
       source = without_line(source, complaint.line);
-      notes.push_back(file + ": " + header + " is not found, and is left out");
+      notes.push_back(fmt::format("{}: {} is not found, and is left out", file, header));
     }
   }
   if (!compiled.log.empty()) notes.insert(notes.begin(), compiled.log);

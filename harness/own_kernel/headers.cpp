@@ -5,6 +5,7 @@
 namespace stencils::harness {
 namespace {
 
+// The limits are spelt as in the toolkit's headers, which define them again.
 constexpr const char* kPrelude = R"(#pragma once
 typedef unsigned char uchar;
 typedef unsigned short ushort;
@@ -12,12 +13,12 @@ typedef unsigned int uint;
 typedef unsigned long ulong;
 #define CHAR_BIT 8
 #define UCHAR_MAX 255
-#define SHRT_MAX 32767
+#define SHRT_MAX 0x7fff
 #define SHRT_MIN (-SHRT_MAX - 1)
-#define USHRT_MAX 65535
-#define INT_MAX 2147483647
+#define USHRT_MAX 0xffff
+#define INT_MAX 0x7fffffff
 #define INT_MIN (-INT_MAX - 1)
-#define UINT_MAX 4294967295U
+#define UINT_MAX 0xffffffff
 #define INFINITY __int_as_float(0x7f800000)
 #define NAN __int_as_float(0x7fffffff)
 #define M_PI 3.14159265358979323846
@@ -40,8 +41,8 @@ typedef short int16_t;       typedef unsigned short uint16_t;
 typedef int int32_t;         typedef unsigned int uint32_t;
 typedef long long int64_t;   typedef unsigned long long uint64_t;
 typedef int64_t intptr_t;    typedef uint64_t uintptr_t;
-#define UINT8_MAX 255
-#define UINT16_MAX 65535
+#define UINT8_MAX UCHAR_MAX
+#define UINT16_MAX USHRT_MAX
 #define INT32_MAX INT_MAX
 #define INT32_MIN INT_MIN
 #define UINT32_MAX UINT_MAX
@@ -88,7 +89,7 @@ std::map<std::string, std::string> make_headers() {
       {kPreludeName, kPrelude},           {"stdint.h", kIntegers},
       {"cstdint", "#include <stdint.h>"}, {"inttypes.h", "#include <stdint.h>"},
       {"float.h", kFloatLimits},          {"cfloat", "#include <float.h>"},
-      {"algorithm", kAlgorithm}, {"limits", kLimits}};
+      {"algorithm", kAlgorithm},          {"limits", kLimits}};
   for (const std::string& name : split(kEmptyHeaders, ' ')) headers[name] = "";
   for (const std::string& name : split(kHostHeaders, ' ')) headers[name] = "#include <stdint.h>";
   return headers;

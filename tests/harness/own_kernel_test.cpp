@@ -115,6 +115,15 @@ TEST_F(OwnKernel, TheToolkitsHeadersAreFound) {
                        "[u16;"));
 }
 
+TEST_F(OwnKernel, TheStandardLimitsCompileWithoutAWarning) {
+  write("mine.cu",
+        "#include <cstdint>\n#include <cfloat>\n#include <limits>\n"
+        "__global__ void k(float*, float* out) { *out = std::numeric_limits<float>::max(); }");
+  const Result result = bench("--kernel mine.cu --args in,out --list");
+  EXPECT_EQ(result.code, 0);
+  EXPECT_FALSE(mentions(result.err, "warning")) << result.err;
+}
+
 TEST_F(OwnKernel, EntryChoosesAmongKernels) {
   EXPECT_TRUE(mentions(listed(kSeveral, "--entry plain"),
                        "plain(float const*, float*, unsigned long, unsigned int, int)"));
