@@ -55,10 +55,13 @@ void add_thread() {
   thread.self = fiber(std::allocator_arg, boost::context::fixedsize_stack(kStackBytes),
                       [&thread](fiber&& scheduler) -> fiber {
                         thread.scheduler = std::move(scheduler);
-                        for (;;) {
+                        // Were it plainly endless, AddressSanitizer would warn of a call that never
+                        // returns.
+                        while (block().kernel != nullptr) {
                           (*block().kernel)();
                           suspend(State::exited);
                         }
+                        return std::move(thread.scheduler);
                       });
 }
 

@@ -39,19 +39,23 @@ struct Shape {
   /// An unaligned store takes bytes from the next lane, so the last lane only supplies those.
   static constexpr int kStoringLanes = kAligned ? kWarpSize : kWarpSize - 1;
 
+  /// The rows whose loads are in flight together, as many as the registers hold. For floats that
+  /// is a whole strip.
+  static constexpr int kBatch = [] {
+    if (kRadius <= 2) return kIsFloat<T> ? 4 : 2;
+    if (kIsFloat<T>) return 8;
+    return kAligned || kHaloWords <= 2 ? 4 : 3;
+  }();
   /// Strips are short, so that L2 still has their halo rows from the neighbours, but long enough
-  /// to outweigh the halo. Floats have the registers for 8 rows.
+  /// to outweigh the halo, which costs more when it is unaligned.
   static constexpr int kStripRows =
-      kIsFloat<T> ? (kRadius <= 2 ? 4 : 8)
-                  : (kRadius <= 2 ? 4 : (kRadius <= 5 ? 8 : 16)) * (kAligned ? 1 : 2);
-  /// The rows whose loads are in flight together: for floats, a whole strip.
-  static constexpr int kBatch = kIsFloat<T> ? kStripRows : (kRadius <= 2 ? 2 : 4);
+      kIsFloat<T> ? kBatch : kBatch * (kRadius <= 5 ? 2 : 4) * (kAligned ? 1 : 2);
   /// As many as leave the batch its registers.
-  static constexpr int kBlocksPerMultiprocessor =
-      kIsFloat<T> ? (kRadius <= 6 ? 4 : 3)
-                  : (kBatch == 2 && kHaloWords == 1 && kAligned
-                         ? 7
-                         : (kBatch == 2 || (kAligned && kHaloWords <= 2) ? 4 : 3));
+  static constexpr int kBlocksPerMultiprocessor = [] {
+    if (kIsFloat<T>) return kRadius <= 6 ? 4 : 3;
+    if (kBatch == 2) return kAligned && kHaloWords == 1 ? 7 : 4;
+    return kAligned && kHaloWords <= 2 ? 4 : 3;
+  }();
 };
 
 template <class T>

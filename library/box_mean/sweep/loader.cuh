@@ -119,7 +119,6 @@ class Loader {
   __device__ __forceinline__ void load_through_border(int offset, int source, Rows& cells) const {
     int rows[kRows<T>];
     int highest = kNoSource;
-    bool outermost = false;
 #pragma unroll
     for (int i = 0; i < kRows<T>; ++i) {
       const bool needed = static_cast<unsigned>(offset + i + a_.y.radius) <
@@ -127,34 +126,41 @@ class Loader {
       const int row = a_.y.source(region_.row(offset + i));
       rows[i] = needed ? row : kNoSource;
       highest = max(highest, rows[i]);
-      outermost |= rows[i] == 0 || rows[i] == a_.y.size - 1;
     }
     if (highest < 0) return;
-    if (gathers_ || (overreads_ && outermost)) {
-      gather(rows, cells);
-    } else {
+    if constexpr (!kIsFloat<T>) {
+      if (gathers_ || overreads_) gather(rows, cells);
+    }
 #pragma unroll
-      for (int i = 0; i < kRows<T>; ++i) {
-        if (rows[i] >= 0) cells[i] = whole_cell(a_.in.row(rows[i]) + source);
-      }
+    for (int i = 0; i < kRows<T>; ++i) {
+      if (rows[i] >= 0) cells[i] = whole_cell(a_.in.row(rows[i]) + source);
     }
   }
 
-  /// An element at a time, for the few cells that cannot be read whole.
-  __device__ __forceinline__ void gather([[maybe_unused]] const int (&rows)[kRows<T>],
-                                         [[maybe_unused]] Rows& cells) const {
-    if constexpr (!kIsFloat<T>) {
-      constexpr int kBits = 8 * sizeof(T);
+  /// Reads the cells that cannot be read whole an element at a time, and strikes out their rows.
+  /// A row that the border repeats is read once.
+  __device__ __forceinline__ void gather(int (&rows)[kRows<T>], Rows& cells) const {
 #pragma unroll 1
-      for (int k = 0; k < kCell<T>; ++k) {
-        const int source =
-            source_element<kChannels>(a_.x, first_element(unhoistable(threadIdx.x)) + k);
+    for (;;) {
+      int next = kNoSource;
 #pragma unroll
-        for (int i = 0; i < kRows<T>; ++i) {
-          const Word value = (rows[i] | source) >= 0 ? __ldg(a_.in.row(rows[i]) + source) : 0;
-          cells[i] = {__funnelshift_r(cells[i].x, cells[i].y, kBits),
-                      __funnelshift_r(cells[i].y, value, kBits)};
-        }
+      for (const int row : rows) {
+        if (gathers_ || row == 0 || row == a_.y.size - 1) next = max(next, row);
+      }
+      if (next < 0) return;
+      const T* const pixels = a_.in.row(next);
+      const int start = first_element(unhoistable(threadIdx.x));
+      Word values[kCell<T>];
+#pragma unroll
+      for (int k = 0; k < kCell<T>; ++k) {
+        const int source = source_element<kChannels>(a_.x, start + k);
+        values[k] = source >= 0 ? __ldg(pixels + source) : 0;
+      }
+#pragma unroll
+      for (int i = 0; i < kRows<T>; ++i) {
+        if (rows[i] != next) continue;
+        cells[i] = {pack<T>(values), pack<T>(values + kPerWord<T>)};
+        rows[i] = kNoSource;
       }
     }
   }

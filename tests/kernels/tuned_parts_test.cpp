@@ -1,0 +1,102 @@
+// The tuned kernels' divisions and plans, over ranges that no set of images would cover.
+// Only the shim can call device functions directly.
+#ifdef STENCILS_SHIM
+
+#include <gtest/gtest.h>
+
+#include <cstdint>
+#include <limits>
+
+#include "library/box_mean/mean.cuh"
+#include "library/box_mean/sweep/plan.hpp"
+#include "stencils/box_mean.hpp"
+
+namespace stencils::test {
+namespace {
+
+/// A division that grows with its sum is right if it is right on both sides of every step.
+template <class T, class Divide>
+testing::AssertionResult is_exact(std::uint64_t count, Rounding rounding, Divide divide) {
+  constexpr std::uint64_t kLargest = std::numeric_limits<T>::max();
+  const std::uint64_t half = rounding == Rounding::nearest ? count / 2 : 0;
+  for (std::uint64_t mean = 1; mean <= kLargest; ++mean) {
+    const std::uint64_t step = mean * count - half;
+    if (divide(step - 1) != mean - 1 || divide(step) != mean) {
+      return testing::AssertionFailure() << "count " << count << ", sum " << step;
+    }
+  }
+  if (divide(0) == 0 && divide(kLargest * count) == kLargest) return testing::AssertionSuccess();
+  return testing::AssertionFailure() << "count " << count << ", at an end of the range";
+}
+
+template <class T>
+void expect_divider_exact(std::uint32_t count) {
+  for (const Rounding rounding : {Rounding::truncate, Rounding::nearest}) {
+    const Divider divider(count, rounding);
+    ASSERT_TRUE(is_exact<T>(count, rounding, [&](std::uint64_t sum) {
+      return divider.scale(static_cast<int>(sum + divider.bias()) + 7, -7) >> divider.shift();
+    }));
+  }
+}
+
+TEST(Division, TheDividerIsExactForBytes) {
+  std::uint32_t count = 2;
+  for (; fits_narrow_sum<std::uint8_t>(count); count += 1 + count / 1000) {
+    expect_divider_exact<std::uint8_t>(count);
+  }
+  for (std::uint32_t side = 3; side <= 2049; side += 2) {
+    ASSERT_TRUE(fits_narrow_sum<std::uint8_t>(std::int64_t{side} * side));
+    expect_divider_exact<std::uint8_t>(side * side);
+  }
+}
+
+TEST(Division, TheDividerIsExactForHalfWords) {
+  for (const std::uint32_t count : {2, 3, 9, 255, 256, 257, 4097, 127 * 127, 16383}) {
+    ASSERT_TRUE(fits_narrow_sum<std::uint16_t>(count));
+    expect_divider_exact<std::uint16_t>(count);
+  }
+}
+
+TEST(Division, TheEstimateIsExactUpToTheLargestWindow) {
+  for (std::uint64_t count = 1; count <= kMaxWindowPixels; count = 3 * count + 1) {
+    for (const Rounding rounding : {Rounding::truncate, Rounding::nearest}) {
+      EXPECT_TRUE(is_exact<std::uint16_t>(
+          count, rounding, [&](std::uint64_t sum) { return integer_mean(sum, count, rounding); }));
+    }
+  }
+}
+
+TEST(SweepPlan, CoversTheImageWithinEachDevice) {
+  const sweep::Device turing{40, 1024, 64 << 10, 64 << 10};
+  const sweep::Device ada{128, 1536, 100 << 10, 99 << 10};
+  const sweep::Device hopper{132, 2048, 228 << 10, 227 << 10};
+  for (const sweep::Device& device : {turing, ada, hopper}) {
+    for (const auto& geometry : {sweep::kGeometry<std::uint8_t>, sweep::kGeometry<float>}) {
+      for (int radius = 0; radius <= 128; ++radius) {
+        const Axis axis = make_axis(5000 + 37 * radius, radius, Border::valid);
+        const sweep::Plan plan =
+            sweep::make_plan({geometry, 1, axis, axis}, device).value_or(sweep::Plan{});
+        EXPECT_GE(plan.strips * plan.strip_elements, axis.size);
+        EXPECT_GE(plan.bands * plan.band_rows, axis.size);
+        EXPECT_LE(plan.threads, geometry.threads);
+        EXPECT_LE(4 * plan.shared.end, device.shared_per_block);
+      }
+    }
+  }
+}
+
+TEST(SweepPlan, OneChannelNeedsNoScratchUpToRadius256) {
+  const auto scratch_bytes = []<class T>(T, int radius) {
+    return box_mean_scratch_bytes(dense_view<const T>(nullptr, 3000, 2000), {radius});
+  };
+  for (int radius = 0; radius <= 256; ++radius) {
+    EXPECT_EQ(scratch_bytes(std::uint8_t{}, radius), 0U) << radius;
+    EXPECT_EQ(scratch_bytes(std::uint16_t{}, radius), 0U) << radius;
+    EXPECT_EQ(scratch_bytes(float{}, radius), 0U) << radius;
+  }
+}
+
+}  // namespace
+}  // namespace stencils::test
+
+#endif
