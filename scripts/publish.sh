@@ -21,13 +21,14 @@ new=$folder.new
 rm -rf "$new"
 mkdir -p "$new"
 
+troubled=()
+
 # record NAME COMMAND...
 record() {
   local name=$1
   shift
   say "measuring $name (at $SECONDS s)"
-  "$@" --json "$new/$name.json" --csv "$new/$name.csv" >/dev/null ||
-    die "$name had a wrong or failed case, or could not run; what there is lies in $new"
+  "$@" --json "$new/$name.json" --csv "$new/$name.csv" >/dev/null || troubled+=("$name")
 }
 
 # The default sweep has the CPU variant and the small radii of f32 already.
@@ -45,6 +46,9 @@ record borders "./$bench" --variant auto --type f32,u8 --size 8192 --radius 1,32
   --border reflect,mirror,wrap,zero
 record video "./$bench" --variant auto --type f32,u8 --size 3840x2160 --radius 1,2
 record peers "$peers_python" scripts/time_peers.py --size 8192
+
+((${#troubled[@]} == 0)) ||
+  die "${troubled[*]} had a wrong or failed case, or could not run; the records are in $new"
 
 say "making the report (at $SECONDS s)"
 scripts/report.py "$new"/*.json -o "$new/README.md"

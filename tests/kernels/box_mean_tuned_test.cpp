@@ -1,7 +1,9 @@
 // The tuned kernels have many instances and paths. These tests aim at each of them.
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "tests/kernels/box_mean_support.hpp"
 #include "tests/kernels/random_problems.hpp"
@@ -98,6 +100,23 @@ TEST_P(Tuned, WindowsFarLargerThanTheImage) {
   BoxMeanProblem whole = problem(37, 21, 1, INT64_MAX);
   whole.options.border = Border::valid;
   EXPECT_TRUE(check("auto", whole, {}));
+}
+
+// On a constant image the roundings of a long sum all lean the same way.
+TEST(TunedFloats, StayWithinTheirBoundOnConstantImages) {
+  if (!has_gpu()) GTEST_SKIP() << "no GPU";
+  const auto& variant = find_variant<variants::BoxMeanCall>("auto");
+  for (const Radius radius : {Radius{257}, Radius{268, 512}, Radius{1024}}) {
+    const BoxMeanProblem problem{ElementType::f32, 270, 513, 1, {radius, Border::replicate}};
+    for (const float value : {0.1F, 1.0F / 3, 0.7F, 0.9999F}) {
+      const std::vector<float> input(problem.elements(), value);
+      const auto output = run_box_mean(variant, problem, input).value_or(std::vector<float>{});
+      ASSERT_EQ(output.size(), input.size());
+      const auto [lowest, highest] = std::ranges::minmax(output);
+      EXPECT_NEAR(lowest, value, 1e-5 * value) << describe(problem);
+      EXPECT_NEAR(highest, value, 1e-5 * value) << describe(problem);
+    }
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(All, Tuned,
