@@ -2,6 +2,7 @@
 // the stream until the start event, the call and the stop event are all in the queue.
 
 #include <cuda/std/chrono>
+#include <random>
 
 #include "harness/backend/cuda_handles.hpp"
 #include "harness/machine/nvml.hpp"
@@ -17,6 +18,8 @@ constexpr unsigned kBlockThreads = 256;
 constexpr int kHoldMilliseconds = 20;
 // One time-out may be the host's scheduler; this many in a row are the call's doing.
 constexpr int kHoldAttempts = 3;
+// Enough to start a sample anywhere in the launch queue's cycle.
+constexpr unsigned kMostSpacers = 7;
 
 /// In host memory that the device can reach.
 struct Gate {
@@ -34,6 +37,8 @@ __global__ void hold(volatile Gate* gate) {
     }
   }
 }
+
+__global__ void spacer() {}
 
 /// Fills the L2 with clean lines. Writing would leave dirty ones for the timed call to write back.
 __global__ void read_through_cache(uint4* zeros, std::size_t count) {
@@ -103,6 +108,10 @@ class GpuTimer final : public Timer {
 
   double time_once(const Timed& timed) {
     cudaStream_t stream = stream_.get();
+    // At some places in the launch queue, the gap between two kernels is a microsecond longer. With
+    // the same launches in every sample, a whole series can fall on such a place.
+    for (auto count = random_() % (kMostSpacers + 1); count > 0; --count)
+      launch(spacer, {1, 1}, stream);
     if (timed.cache == Cache::cold) {
       launch(read_through_cache, one_thread_a_vector(flush_bytes_), stream, zeros_.get(),
              flush_bytes_ / sizeof(uint4));
@@ -128,6 +137,7 @@ class GpuTimer final : public Timer {
   std::unique_ptr<uint4, decltype(&cudaFree)> zeros_{nullptr, cudaFree};
   std::unique_ptr<Gate, decltype(&cudaFreeHost)> gate_{nullptr, cudaFreeHost};
   GpuMonitor monitor_;
+  std::minstd_rand random_;
   bool holds_ = true;
 };
 
