@@ -52,7 +52,7 @@ record peers "$peers_python" scripts/time_peers.py --size 8192
 
 say "making the report (at $SECONDS s)"
 scripts/report.py "$new"/*.json -o "$new/README.md"
-scripts/plot.py "$new"/*.json --type f32,u8 --border replicate -o "$new/radius.png"
+scripts/plot.py "$new"/*.json --type f32,u8 --border replicate --channels 1 -o "$new/radius.png"
 rm -rf "$folder"
 mv "$new" "$folder"
 say "wrote $folder (at $SECONDS s)"

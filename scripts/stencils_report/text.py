@@ -76,7 +76,7 @@ def number_list(numbers: Iterable[int]) -> str:
             spans.append([number])
     parts = [f"{s[0]}–{s[-1]}" if len(s) > 2 else ", ".join(map(str, s)) for s in spans]
     if len(parts) > 6:
-        return f"{len(ordered)} values from {ordered[0]} to {ordered[-1]}"
+        return f"{ordered[0]} to {ordered[-1]} ({len(ordered)} values)"
     return ", ".join(parts)
 
 

@@ -26,7 +26,7 @@ def test_a_range_shares_its_unit_only_where_it_is_the_same():
 
 def test_a_dash_never_covers_a_radius_that_was_not_timed():
     assert text.number_list([1, 2, 3, 4, 8, 16]) == "1–4, 8, 16"
-    assert text.number_list(range(1, 100, 2)) == "50 values from 1 to 99"
+    assert text.number_list(range(1, 100, 2)) == "1 to 99 (50 values)"
 
 
 def test_control_characters_cannot_steer_a_terminal():

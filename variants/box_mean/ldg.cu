@@ -1,7 +1,8 @@
 // The radius loop with every load through `__ldg`, the read-only path.
 //
 // A pixel costs (2r + 1)^2 loads. On Kepler that path had a cache which plain loads bypassed. Since
-// Volta both go through the same L1, so there is nothing left to win, and this variant shows it.
+// Volta both go through the same L1, so there is nothing left to win. There is something to lose:
+// the compiler works out each load's address afresh, which costs a third more instructions.
 
 #include "variants/box_mean/window_loop.cuh"
 #include "variants/grids.cuh"

@@ -2,7 +2,7 @@
 // outside the image. Then each thread sums its window from there, with no bounds tests.
 //
 // A pixel still costs (2r + 1)^2 loads, but cheaper ones. The copy and the barrier eat that gain
-// below radius 4; from there on it is the best of the kernels that visit the whole window.
+// at the smallest radii; from 4 on it is the best of the kernels that visit the whole window.
 
 #include <string>
 

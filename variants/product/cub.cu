@@ -19,13 +19,21 @@ namespace stencils::variants {
 namespace {
 
 #ifdef STENCILS_HAVE_DEVICE_TRANSFORM
+// CUB 3.0 sizes its tiles for the first call that a process makes with a functor, and keeps that
+// size. After one short array, long ones would run up to 1.6 times slower, so the short ones, which
+// might not fill its largest tile, have a functor of their own.
+struct TimesForShortArrays : Times {};
+constexpr std::int64_t kLongArray = 1 << 16;
+
 Launch prepare(const ProductCall& call) {
   return with_arrays(call, [](std::int64_t length, auto* out, auto... operands) -> Launch {
-    return [=](Stream stream) {
-      check(cub::DeviceTransform::Transform(cuda::std::make_tuple(operands...), out, length,
-                                            Times{}, stream),
-            "run cub::DeviceTransform");
+    const auto bind = [&](auto times) -> Launch {
+      return [=, inputs = cuda::std::make_tuple(operands...)](Stream stream) {
+        check(cub::DeviceTransform::Transform(inputs, out, length, times, stream),
+              "run cub::DeviceTransform");
+      };
     };
+    return length < kLongArray ? bind(TimesForShortArrays{}) : bind(Times{});
   });
 }
 #endif
