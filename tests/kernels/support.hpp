@@ -9,6 +9,7 @@
 #include <memory>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "library/device/check.hpp"
@@ -36,11 +37,11 @@ std::vector<std::string> variant_names() {
 }
 
 template <class Call>
-const variants::Variant<Call>& find_variant(const std::string& name) {
+const variants::Variant<Call>& find_variant(std::string_view name) {
   for (const auto& variant : variants::registry<Call>()) {
     if (variant.name == name) return variant;
   }
-  throw std::out_of_range("no variant " + name);
+  throw std::out_of_range("no variant " + std::string(name));
 }
 
 /// A suite whose parameter is a variant's name. It skips the variants that cannot run here.
