@@ -134,8 +134,8 @@ std::string choose_symbol(const Compilation& compilation, const std::string& ptx
 std::vector<std::string> parameters_of_unmangled(Compilation compilation, const std::string& name) {
   compilation.source += "template <class Pointer> __global__ void stencils_twin() {}\n";
   // "void stencils_twin<void (*)(float*, int)>()"
-  const std::string twin =
-      demangled(or_throw(compilation, compile(compilation, "stencils_twin<decltype(&" + name + ")>")).symbol);
+  const std::string twin = demangled(
+      or_throw(compilation, compile(compilation, "stencils_twin<decltype(&" + name + ")>")).symbol);
   return parse_declaration(twin.substr(0, twin.rfind('>'))).parameters;
 }
 

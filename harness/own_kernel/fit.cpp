@@ -197,9 +197,13 @@ std::optional<std::string> doubt_about(const Signature& signature, const Roles& 
                        signature.parameter_names[i], name_of(roles[i]), text_of(guess));
   }
   for (std::size_t i = 0; i < signature.parameter_names.size(); ++i) {
-    if (roles[i] != Role::radius || !is_named(signature, i, "chan* pitch* stride* size* diam*") || role_of_name(signature, i) == Role::radius) continue;
-    return fmt::format("its parameter '{}' gets radius; if it means something else, make it a macro and pass --define",
-                       signature.parameter_names[i]);
+    if (roles[i] != Role::radius || !is_named(signature, i, "chan* pitch* stride* size* diam*") ||
+        role_of_name(signature, i) == Role::radius)
+      continue;
+    return fmt::format(
+        "its parameter '{}' gets radius; if it means something else, make it a macro and pass "
+        "--define",
+        signature.parameter_names[i]);
   }
   return std::nullopt;
 }

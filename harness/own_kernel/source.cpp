@@ -98,8 +98,9 @@ std::vector<std::pair<std::size_t, std::size_t>> find_declarations(const std::st
     const std::string head = code.substr(begin, at - begin);
     const std::set<std::string> words = words_in(head);
     const bool has_parameters = head.find('(') != kNone;
-    const bool is_scope = code[at] == '}' || (code[at] == '{' && !has_parameters &&
-                                              (words.contains("namespace") || words.contains("extern")));
+    const bool is_scope =
+        code[at] == '}' || (code[at] == '{' && !has_parameters &&
+                            (words.contains("namespace") || words.contains("extern")));
     if (code[at] == '{' && !is_scope) {
       at = partner_of(code, at, '}', 1);
       if (at == kNone) break;
@@ -180,7 +181,8 @@ std::string without_host_declarations(std::string source, const std::set<int>& l
   const std::set<std::string> device = {"__global__", "__device__", "__constant__", "__shared__",
                                         "static_assert"};
   const auto has_any = [](const std::string& text, const std::set<std::string>& words) {
-    return std::ranges::any_of(words_in(text), [&](const auto& word) { return words.contains(word); });
+    return std::ranges::any_of(words_in(text),
+                               [&](const auto& word) { return words.contains(word); });
   };
   int line = 1;
   std::size_t counted = 0;
