@@ -61,6 +61,11 @@ struct Axis {
 
   [[nodiscard]] constexpr std::int64_t largest_count() const { return count(size / 2); }
 
+  /// The count of every window that no edge cuts short.
+  [[nodiscard]] constexpr std::int64_t full_count() const {
+    return fixed_count != 0 ? fixed_count : 2 * radius + 1;
+  }
+
   /// Whether the window is all there is to add, and `near_source_index` covers it.
   [[nodiscard]] constexpr bool is_near() const { return repeats == 0 && radius < size; }
 };

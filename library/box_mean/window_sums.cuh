@@ -6,6 +6,8 @@
 
 #include <cuda_runtime.h>
 
+#include "library/box_mean/chunk_lag.hpp"
+
 namespace stencils {
 
 /// The value that changes nothing when added. Only for -0.0 may a compiler drop a float addition.
@@ -35,13 +37,6 @@ __device__ __forceinline__ void fixed_window_sums(const Sum* values, Sum (&sums)
       sums[start + d * kStride] += prefix;
     }
   }
-}
-
-/// For any radius, windows are made a chunk at a time, from a chunk of values that enter them and
-/// one of values that leave them. This is how far the leaving chunk lies behind the entering one.
-template <class Index>
-constexpr Index chunk_lag(Index radius, int chunk) {
-  return 2 * radius > chunk ? 2 * radius : chunk;
 }
 
 /// For `2 * radius >= kChunk`: window `i` runs from `leaving[i]` to `entering[i]`, and `middle` is

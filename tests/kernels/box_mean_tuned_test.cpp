@@ -68,8 +68,7 @@ TEST_P(Tuned, SweepsOfManyBlocks) {
 #ifdef STENCILS_SHIM
 TEST_P(Tuned, SweepsWithTheSharedMemoryOfTuring) {
   const shim::Device before = shim::device;
-  shim::device = {
-      .shared_bytes = 64 << 10, .threads_per_multiprocessor = 1024, .l2_bytes = 4 << 20};
+  shim::device = {.shared_bytes = 64 << 10, .threads_per_multiprocessor = 1024};
   EXPECT_GT(check_sweeps(20, 100), 10);
   shim::device = before;
 }

@@ -56,13 +56,8 @@ T shuffle(T value, int source) {
 
 }  // namespace shim
 
-using uchar4 = shim::Vector4<unsigned char>;
-using int2 = shim::Vector2<int>;
-using int4 = shim::Vector4<int>;
 using uint2 = shim::Vector2<unsigned>;
 using uint4 = shim::Vector4<unsigned>;
-using float2 = shim::Vector2<float>;
-using float4 = shim::Vector4<float>;
 
 template <class T>
 T min(T a, T b) {
@@ -77,16 +72,6 @@ T max(T a, T b) {
 template <class T>
 T __ldg(const T* address) {
   return shim::load(address);
-}
-
-template <class T>
-T __ldcs(const T* address) {
-  return shim::load(address);
-}
-
-template <class T>
-void __stcs(T* address, T value) {
-  *address = value;
 }
 
 inline void __syncthreads() {
@@ -135,10 +120,6 @@ inline unsigned __funnelshift_r(unsigned low, unsigned high, unsigned shift) {
 
 inline unsigned __umulhi(unsigned a, unsigned b) {
   return static_cast<unsigned>(std::uint64_t{a} * b >> 32);
-}
-
-inline float __fdividef(float a, float b) {
-  return a / b;
 }
 
 inline float __uint_as_float(unsigned bits) {

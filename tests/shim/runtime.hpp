@@ -16,7 +16,6 @@ struct Device {
   int multiprocessors = 4;
   int shared_bytes = 227 << 10;
   int threads_per_multiprocessor = 2048;
-  int l2_bytes = 50 << 20;
 };
 
 inline Device device;
@@ -40,8 +39,7 @@ enum cudaDeviceAttr {
   cudaDevAttrMultiProcessorCount,
   cudaDevAttrMaxSharedMemoryPerBlockOptin,
   cudaDevAttrMaxSharedMemoryPerMultiprocessor,
-  cudaDevAttrMaxThreadsPerMultiProcessor,
-  cudaDevAttrL2CacheSize
+  cudaDevAttrMaxThreadsPerMultiProcessor
 };
 
 struct cudaLaunchConfig_t {
@@ -80,7 +78,7 @@ inline cudaError_t cudaGetDevice(int* device) {
 inline cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int) {
   const shim::Device& d = shim::device;
   const int values[] = {d.multiprocessors, d.shared_bytes, d.shared_bytes + 1024,
-                        d.threads_per_multiprocessor, d.l2_bytes};
+                        d.threads_per_multiprocessor};
   *value = values[attribute];
   return cudaSuccess;
 }

@@ -18,9 +18,7 @@ constexpr int largest_radius(int channels) {
 /// Whether the window is a small square that the image has not cut down.
 template <class T>
 constexpr bool takes(const Job<T>& job) {
-  const auto is_whole = [](const Axis& axis) {
-    return axis.fixed_count == 0 || axis.fixed_count == 2 * axis.radius + 1;
-  };
+  const auto is_whole = [](const Axis& axis) { return axis.full_count() == 2 * axis.radius + 1; };
   return job.is_compact() && is_whole(job.x) && is_whole(job.y) && job.x.radius == job.y.radius &&
          job.x.radius >= 1 && job.x.radius <= largest_radius<T>(job.in.channels);
 }

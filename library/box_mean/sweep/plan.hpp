@@ -1,9 +1,9 @@
 #pragma once
 
-#include <algorithm>
 #include <optional>
 
 #include "library/box_mean/axis.hpp"
+#include "library/box_mean/chunk_lag.hpp"
 
 namespace stencils::sweep {
 
@@ -24,7 +24,7 @@ struct Geometry {
   /// How far the leaving row lies behind the entering one. Floats need a whole chunk between
   /// them; integers subtract a row just after its last window.
   [[nodiscard]] constexpr int lag(int radius) const {
-    return is_float ? std::max(2 * radius, rows) : 2 * radius + 1;
+    return is_float ? chunk_lag(radius, rows) : 2 * radius + 1;
   }
 };
 

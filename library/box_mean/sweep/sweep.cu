@@ -24,8 +24,7 @@ Device current_device() {
 
 template <class T>
 IntegerRowPlan plan_integer_rows(const Job<T>& job, const Plan& plan) {
-  const std::int64_t count =
-      std::int64_t{NearAxis(job.x).full_count()} * NearAxis(job.y).full_count();
+  const std::int64_t count = job.x.full_count() * job.y.full_count();
   const IntegerTile tile(kRun<T>, plan.threads);
   const int reach = static_cast<int>(job.x.radius) * job.in.channels;
   const int start = -round_up(plan.lead + reach, kRun<T>);
@@ -65,11 +64,8 @@ auto pick_kernel(const Job<T>& job, const Plan& plan) {
 
 template <class T>
 bool is_in_range(const Job<T>& job) {
-  const auto full_count = [](const Axis& axis) {
-    return std::max(axis.fixed_count, 2 * axis.radius + 1);
-  };
-  const std::int64_t count_x = full_count(job.x);
-  const std::int64_t count_y = full_count(job.y);
+  const std::int64_t count_x = job.x.full_count();
+  const std::int64_t count_y = job.y.full_count();
   if (!job.is_compact() || std::max(count_x, count_y) > 2 * kLargestRadius + 1) return false;
   if constexpr (kIsFloat<T>) {
     return job.y.radius <= kLargestFloatRadius;
