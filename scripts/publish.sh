@@ -33,7 +33,6 @@ record() {
 
 # The default sweep has the CPU variant and the small radii of f32 already.
 box_mean=("./$bench" --workload box_mean --benchmark_filter=-/cpu/)
-tuned=("./$bench" --variant "auto,npp" --border replicate)
 record sweep "./$bench"
 record f32-radii "${box_mean[@]}" --type f32 --size 8192 --border valid,replicate \
   --radius 64,128,256,512,1024
@@ -41,8 +40,11 @@ record u8-radii "${box_mean[@]}" --type u8 --size 16384 --border valid,replicate
   --radius 1,2,4,8,16,32,64,128,256,512,1024
 record f32-odd "./$bench" --variant auto --type f32 --size 8191 --radius 1,8,32,128
 record u8-odd "./$bench" --variant auto --type u8 --size 16383 --radius 1,8,32,128
-record channels "${tuned[@]}" --type u8 --size 8192 --channels 3,4 --radius 1,8,32,128
-record borders "./$bench" --variant auto --type f32,u8 --size 8192 --radius 1,32 \
+record integers "./$bench" --variant auto,npp --type u8,u16 --size 8192 --border valid,replicate \
+  --radius 128,512
+record channels "./$bench" --variant auto,npp --type f32,u8,u16 --size 8192 --border replicate \
+  --channels 3,4 --radius 1,8,32,128,512
+record borders "./$bench" --variant auto --type f32,u8 --size 8192 --radius 1,32,512 \
   --border reflect,mirror,wrap,zero
 record video "./$bench" --variant auto --type f32,u8 --size 3840x2160 --radius 1,2
 record peers "$peers_python" scripts/time_peers.py --size 8192

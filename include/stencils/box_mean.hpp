@@ -24,6 +24,7 @@ void box_mean(ImageView<const float> in, ImageView<float> out, const BoxMeanOpti
               Stream stream = nullptr);
 
 /// The same with the caller's scratch memory, of any alignment. This form never allocates.
+/// Some large windows that do not need scratch memory are faster with it.
 void box_mean(ImageView<const std::uint8_t> in, ImageView<std::uint8_t> out,
               const BoxMeanOptions& options, std::span<std::byte> scratch, Stream stream);
 void box_mean(ImageView<const std::uint16_t> in, ImageView<std::uint16_t> out,
@@ -31,8 +32,8 @@ void box_mean(ImageView<const std::uint16_t> in, ImageView<std::uint16_t> out,
 void box_mean(ImageView<const float> in, ImageView<float> out, const BoxMeanOptions& options,
               std::span<std::byte> scratch, Stream stream);
 
-/// The scratch memory, often none, that `box_mean` needs on the current device for any image of
-/// this width, height and number of channels. The view's pointer and pitch play no part.
+/// The scratch memory, often none, with which `box_mean` is fastest on the current device, for any
+/// image of this width, height and number of channels. The view's pointer and pitch play no part.
 std::size_t box_mean_scratch_bytes(ImageView<const std::uint8_t> in, const BoxMeanOptions& options);
 std::size_t box_mean_scratch_bytes(ImageView<const std::uint16_t> in,
                                    const BoxMeanOptions& options);

@@ -7,6 +7,7 @@
 #include <string>
 #include <type_traits>
 
+#include "library/box_mean/bands/bands.hpp"
 #include "library/box_mean/job.hpp"
 #include "library/box_mean/strips/strips.hpp"
 #include "library/box_mean/sweep/sweep.hpp"
@@ -19,24 +20,27 @@ namespace {
 
 using Scratch = std::optional<std::span<std::byte>>;
 
-template <class T>
-void run_two_pass(const Job<T>& job, const Scratch& scratch, Stream stream) {
-  const std::size_t bytes = two_pass::scratch_bytes(job);
+std::size_t given_bytes(const Scratch& scratch) {
+  return scratch && scratch->data() != nullptr ? scratch->size() : 0;
+}
+
+/// Calls `enqueue` with `bytes` of the caller's scratch memory, or else of the stream's allocator.
+template <class Enqueue>
+void with_scratch(std::size_t bytes, const Scratch& scratch, Stream stream, Enqueue enqueue) {
   if (scratch) {
-    const std::size_t given = scratch->data() == nullptr ? 0 : scratch->size();
-    if (given < bytes) {
-      throw InvalidArgument("box_mean: the scratch memory has " + std::to_string(given) +
-                            " bytes, and this call needs " + std::to_string(bytes) +
-                            " (see box_mean_scratch_bytes)");
+    if (given_bytes(scratch) < bytes) {
+      throw InvalidArgument("box_mean: the scratch memory has " +
+                            std::to_string(given_bytes(scratch)) + " bytes, and this call needs " +
+                            std::to_string(bytes) + " (see box_mean_scratch_bytes)");
     }
-    two_pass::run(job, scratch->data(), stream);
+    enqueue(scratch->data());
     return;
   }
   void* memory = nullptr;
   check(cudaMallocAsync(&memory, bytes, stream), "allocate box_mean's scratch memory");
   const auto release = [stream](void* pointer) { cudaFreeAsync(pointer, stream); };
   const std::unique_ptr<void, decltype(release)> owner(memory, release);
-  two_pass::run(job, static_cast<std::byte*>(memory), stream);
+  enqueue(static_cast<std::byte*>(memory));
 }
 
 /// Whether the sweep beats the strips on a job that both take. At their largest radii the strips
@@ -61,6 +65,20 @@ std::optional<sweep::Plan> useful_sweep(const Job<T>& job) {
   return sweep::plan_for(job);
 }
 
+/// The radius from which the first pass of the bands costs less than a sweep's halo, on an H100.
+template <class T>
+constexpr int smallest_bands_radius(int channels) {
+  if (std::is_floating_point_v<T>) return ceil_div(200, channels);
+  if (channels == 1) return sizeof(T) == 1 ? 384 : 288;
+  return ceil_div(sizeof(T) == 1 ? 600 : 450, channels);
+}
+
+template <class T>
+std::optional<bands::Plan> useful_bands(const Job<T>& job) {
+  if (job.x.radius < smallest_bands_radius<T>(job.in.channels)) return std::nullopt;
+  return bands::plan_for(job);
+}
+
 template <class T>
 void run(ImageView<const T> in, ImageView<T> out, const BoxMeanOptions& options,
          const Scratch& scratch, Stream stream) {
@@ -68,13 +86,19 @@ void run(ImageView<const T> in, ImageView<T> out, const BoxMeanOptions& options,
   if (is_empty(in)) return;
   const Job<T> job = make_job(in, out, options);
   const bool small_window = strips::takes(job);
-  const auto plan = small_window && !sweep_beats_strips(job) ? std::nullopt : useful_sweep(job);
-  if (plan) {
-    sweep::run(job, *plan, stream);
+  const auto sweep = small_window && !sweep_beats_strips(job) ? std::nullopt : useful_sweep(job);
+  const auto bands = useful_bands(job);
+  // A sweep needs no scratch memory, so where one will do, a call neither allocates nor refuses.
+  if (bands && (!sweep || given_bytes(scratch) >= bands::scratch_bytes(*bands))) {
+    with_scratch(bands::scratch_bytes(*bands), scratch, stream,
+                 [&](std::byte* memory) { bands::run(job, *bands, memory, stream); });
+  } else if (sweep) {
+    sweep::run(job, *sweep, stream);
   } else if (small_window) {
     strips::run(job, stream);
   } else {
-    run_two_pass(job, scratch, stream);
+    with_scratch(two_pass::scratch_bytes(job), scratch, stream,
+                 [&](std::byte* memory) { two_pass::run(job, memory, stream); });
   }
 }
 
@@ -83,6 +107,7 @@ std::size_t scratch_bytes(ImageView<const T> in, const BoxMeanOptions& options) 
   validate_problem(in, options);
   if (is_empty(in)) return 0;
   const Job<T> job = make_job(in, ImageView<T>{}, options);
+  if (const auto plan = useful_bands(job)) return bands::scratch_bytes(*plan);
   return strips::takes(job) || useful_sweep(job) ? 0 : two_pass::scratch_bytes(job);
 }
 

@@ -63,6 +63,21 @@ __device__ __forceinline__ Sum add_from_below(Sum sum, Sum value, int distance) 
   return static_cast<int>(threadIdx.x % 32) >= distance ? sum + below : sum;
 }
 
+/// The sum of all lanes' values. The whole warp calls it.
+template <class Sum>
+__device__ __forceinline__ Sum sum_in_warp(Sum value) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+  if constexpr (sizeof(Sum) == 4) {
+    value = __reduce_add_sync(~0U, value);
+  } else
+#endif
+  {
+#pragma unroll
+    for (int bit = 1; bit < 32; bit *= 2) value += __shfl_xor_sync(~0U, value, bit);
+  }
+  return value;
+}
+
 /// `1 / value` to one unit in the last place, in one instruction, for a `value` from 1 to 2^100.
 __device__ __forceinline__ float reciprocal(float value) {
 #ifdef __CUDA_ARCH__

@@ -52,4 +52,10 @@ __device__ T* dynamic_shared() {
 #endif
 }
 
+/// The `T` that starts at a 32-bit `word` of that memory.
+template <class T>
+__device__ __forceinline__ T* shared_at(int word) {
+  return reinterpret_cast<T*>(dynamic_shared<std::uint32_t>() + word);
+}
+
 }  // namespace stencils

@@ -11,7 +11,7 @@ from stencils_report.records import Case, Problem, Run
 # Closer than this, the order of two variants can change from one run to the next.
 TIE_FRACTION, TIE_US = 0.03, 0.2
 # `auto` picks among the kernels of these variants, and may differ from them by this much.
-AUTO, AUTO_STRATEGIES = "auto", ("registers", "sweep")
+AUTO, AUTO_STRATEGIES = "auto", ("registers", "sweep", "bands")
 AUTO_FRACTION, AUTO_US = 0.05, 0.5
 PLAIN_LOOPS = {"box_mean": "radius_loop", "product": "grid_stride"}
 

@@ -21,11 +21,13 @@ constexpr float kInfinity = std::numeric_limits<float>::infinity();
 
 class BoxMeanCases : public VariantOrReferenceTest<BoxMeanCall> {
  protected:
-  /// The border `valid`, or `replicate` for a variant that takes the problem only with that.
+  /// The border `valid`, or `replicate` for a peer that takes the problem only with that.
   [[nodiscard]] BoxMeanProblem problem(ElementType type, std::int64_t width, std::int64_t height,
                                        std::int64_t radius) const {
     BoxMeanProblem result{type, width, height, 1, {radius}};
-    if (subject().refuses && subject().refuses(result)) result.options.border = Border::replicate;
+    if (subject().peer && subject().refuses && subject().refuses(result)) {
+      result.options.border = Border::replicate;
+    }
     return result;
   }
 

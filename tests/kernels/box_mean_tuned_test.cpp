@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cstdint>
 #include <string>
+#include <utility>
 #include <vector>
 
+#include "stencils/box_mean.hpp"
 #include "tests/kernels/box_mean_support.hpp"
 #include "tests/kernels/random_problems.hpp"
 
@@ -43,12 +45,29 @@ class Tuned : public testing::TestWithParam<ElementType> {
     return checked;
   }
 
+  /// The same for `bands`, whose windows have a radius of 8 or more.
+  int check_bands(int count, std::int64_t widest_bytes) {
+    int checked = 0;
+    for (int i = 0; i < count && !HasFailure(); ++i) {
+      const auto draw = [&](std::int64_t largest) {
+        return random_.between(8, random_.pick<std::int64_t>({12, 40, largest}));
+      };
+      const Radius radius{draw(300), draw(kUnderShim ? 90 : 300)};
+      const int planes = static_cast<int>(random_.between(1, kMaxChannels));
+      const std::int64_t width =
+          radius.x + random_.length(widest_bytes / element_bytes(GetParam()) / planes);
+      const std::int64_t height = radius.y + random_.length(kUnderShim ? 40 : 600);
+      if (check("bands", problem(width, height, planes, radius), random_.placements())) ++checked;
+    }
+    return checked;
+  }
+
   RandomProblems random_{2};
 };
 
 TEST_P(Tuned, EverySmallWindowAlignedOrNot) {
   for (int planes = 1; planes <= kMaxChannels; ++planes) {
-    for (int radius = 1; radius <= (planes == 1 ? 17 : 5) && !HasFailure(); ++radius) {
+    for (int radius = 1; radius <= (planes == 1 ? 17 : 13) && !HasFailure(); ++radius) {
       // Wide enough for two warps.
       const std::int64_t width = 600 / element_bytes(GetParam()) / planes + random_.between(0, 31);
       const std::int64_t height = 2 * radius + random_.between(0, kUnderShim ? 40 : 300);
@@ -65,7 +84,28 @@ TEST_P(Tuned, SweepsOfManyBlocks) {
   EXPECT_GT(check_sweeps(kCount, 140), kCount * 3 / 4);
 }
 
+TEST_P(Tuned, BandsOfManyBlocks) {
+  constexpr int kCount = kUnderShim ? 40 : 200;
+  EXPECT_EQ(check_bands(kCount, 6000), kCount);
+}
+
+TEST_P(Tuned, BandsWiderThanABlock) {
+  for (int planes = 1; planes <= kMaxChannels && !HasFailure(); ++planes) {
+    const std::int64_t width = 70'000 / planes + random_.between(0, 31);
+    const Radius radius{random_.between(8, 1024), 8};
+    EXPECT_TRUE(check("bands", problem(width, 10, planes, radius), random_.placements()));
+  }
+}
+
 #ifdef STENCILS_SHIM
+TEST_P(Tuned, BandsWithLittleSharedMemory) {
+  const shim::Device before = shim::device;
+  shim::device = {
+      .multiprocessors = 2, .shared_bytes = 40 << 10, .threads_per_multiprocessor = 1024};
+  EXPECT_GT(check_bands(20, 30'000), 15);
+  shim::device = before;
+}
+
 TEST_P(Tuned, SweepsWithTheSharedMemoryOfTuring) {
   const shim::Device before = shim::device;
   shim::device = {.shared_bytes = 64 << 10, .threads_per_multiprocessor = 1024};
@@ -104,9 +144,17 @@ TEST_P(Tuned, WindowsFarLargerThanTheImage) {
 // On a constant image the roundings of a long sum all lean the same way.
 TEST(TunedFloats, StayWithinTheirBoundOnConstantImages) {
   if (!has_gpu()) GTEST_SKIP() << "no GPU";
-  const auto& variant = find_variant<variants::BoxMeanCall>("auto");
-  for (const Radius radius : {Radius{257}, Radius{268, 512}, Radius{1024}}) {
-    const BoxMeanProblem problem{ElementType::f32, 270, 513, 1, {radius, Border::replicate}};
+  const std::pair<const char*, Radius> cases[] = {
+      {"sweep", Radius{257}}, {"sweep", {268, 512}}, {"auto", Radius{1024}},
+      {"bands", {1024, 16}},  {"bands", {16, 1024}}, {"bands", Radius{kUnderShim ? 256 : 1024}}};
+  for (const auto& [name, radius] : cases) {
+    const auto& variant = find_variant<variants::BoxMeanCall>(name);
+    const bool is_bands = name == std::string("bands");
+    const BoxMeanProblem problem{ElementType::f32,
+                                 is_bands ? radius.x + 9 : 270,
+                                 is_bands ? radius.y + 9 : 513,
+                                 1,
+                                 {radius, Border::replicate}};
     for (const float value : {0.1F, 1.0F / 3, 0.7F, 0.9999F}) {
       const std::vector<float> input(problem.elements(), value);
       const auto output = run_box_mean(variant, problem, input).value_or(std::vector<float>{});
@@ -116,6 +164,29 @@ TEST(TunedFloats, StayWithinTheirBoundOnConstantImages) {
       EXPECT_NEAR(highest, value, 1e-5 * value) << describe(problem);
     }
   }
+}
+
+template <class T>
+void expect_to_need_no_scratch(int largest_radius) {
+  for (int channels = 1; channels <= kMaxChannels; ++channels) {
+    const BoxMeanOptions options{{largest_radius / channels, 9}};
+    const int width = largest_radius / channels + 10;
+    const std::vector<T> pixels(width * channels * 10, T{7});
+    Buffer<T> in(variants::Processor::gpu, pixels);
+    Buffer<T> out(variants::Processor::gpu, std::vector<T>(pixels.size()));
+    const auto input = dense_view<const T>(in.data(), width, 10, channels);
+    EXPECT_GT(box_mean_scratch_bytes(input, options), 0U);
+    box_mean(input, dense_view(out.data(), width, 10, channels), options, {}, nullptr);
+    for (const T mean : out.values()) ASSERT_NEAR(mean, 7, 1e-4) << channels;
+  }
+}
+
+// Callers rely on these limits, whichever kernel is fastest within them.
+TEST(Scratch, IsOptionalUpToTheDocumentedRadii) {
+  if (!has_gpu()) GTEST_SKIP() << "no GPU";
+  expect_to_need_no_scratch<std::uint8_t>(1024);
+  expect_to_need_no_scratch<std::uint16_t>(819);
+  expect_to_need_no_scratch<float>(268);
 }
 
 INSTANTIATE_TEST_SUITE_P(All, Tuned,

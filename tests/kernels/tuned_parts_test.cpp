@@ -67,10 +67,10 @@ TEST(Division, TheEstimateIsExactUpToTheLargestWindow) {
 }
 
 TEST(SweepPlan, CoversTheImageWithinEachDevice) {
-  const sweep::Device turing{40, 1024, 64 << 10, 64 << 10};
-  const sweep::Device ada{128, 1536, 100 << 10, 99 << 10};
-  const sweep::Device hopper{132, 2048, 228 << 10, 227 << 10};
-  for (const sweep::Device& device : {turing, ada, hopper}) {
+  const DeviceLimits turing{40, 1024, 64 << 10, 64 << 10};
+  const DeviceLimits ada{128, 1536, 100 << 10, 99 << 10};
+  const DeviceLimits hopper{132, 2048, 228 << 10, 227 << 10};
+  for (const DeviceLimits& device : {turing, ada, hopper}) {
     for (const auto& geometry : {sweep::kGeometry<std::uint8_t>, sweep::kGeometry<float>}) {
       for (int radius = 0; radius <= 128; ++radius) {
         const Axis axis = make_axis(5000 + 37 * radius, radius, Border::valid);
@@ -85,11 +85,11 @@ TEST(SweepPlan, CoversTheImageWithinEachDevice) {
   }
 }
 
-TEST(SweepPlan, OneChannelNeedsNoScratchUpToRadius256) {
+TEST(SweepPlan, OneChannelAsksForNoScratchBelowRadius200) {
   const auto scratch_bytes = []<class T>(T, int radius) {
     return box_mean_scratch_bytes(dense_view<const T>(nullptr, 3000, 2000), {radius});
   };
-  for (int radius = 0; radius <= 256; ++radius) {
+  for (int radius = 0; radius < 200; ++radius) {
     EXPECT_EQ(scratch_bytes(std::uint8_t{}, radius), 0U) << radius;
     EXPECT_EQ(scratch_bytes(std::uint16_t{}, radius), 0U) << radius;
     EXPECT_EQ(scratch_bytes(float{}, radius), 0U) << radius;

@@ -21,9 +21,12 @@ namespace {
 using test::Buffer;
 constexpr auto kGpu = variants::Processor::gpu;
 
-/// Radii for each of the library's kernels. The last needs scratch memory.
+/// Radii for each of the library's kernels. The last two need scratch memory.
 constexpr int kHugeRadius = 3000;
-constexpr std::array kRadii = {1, 4, 20, 150, kHugeRadius};
+constexpr Radius kBandsRadius{1500, 100};
+constexpr std::array<Radius, 7> kRadii = {1,          4, 20, 150, Radius{600, 100}, kBandsRadius,
+                                          kHugeRadius};
+constexpr int kLargestRadiusWithoutScratch = 1024;
 
 /// Uploads and memsets may still be under way on the default stream when they return.
 void finish_default_stream() {
@@ -32,7 +35,7 @@ void finish_default_stream() {
 
 /// A problem in device memory, wide enough that no radius is clipped to the image.
 struct Blur {
-  explicit Blur(int radius, unsigned seed = 0)
+  explicit Blur(Radius radius, unsigned seed = 0)
       : problem(2 * kHugeRadius + 101, 150, {.radius = radius, .border = Border::replicate}, seed) {
     finish_default_stream();
   }
@@ -77,14 +80,16 @@ class Device : public testing::Test {
   }
 };
 
-class EachRadius : public Device, public testing::WithParamInterface<int> {};
+class EachRadius : public Device, public testing::WithParamInterface<Radius> {};
 INSTANTIATE_TEST_SUITE_P(Device, EachRadius, testing::ValuesIn(kRadii),
-                         testing::PrintToStringParamName());
+                         [](const testing::TestParamInfo<Radius>& radius) {
+                           return std::to_string(radius.param.x);
+                         });
 
 TEST_P(EachRadius, IsCapturedInAGraph) {
   Blur blur(GetParam());
   Graph graph([&](Stream stream) { blur.enqueue(stream); });
-  EXPECT_EQ(graph.allocates(), blur.scratch_bytes() > 0);
+  EXPECT_EQ(graph.allocates(), GetParam().x > kLargestRadiusWithoutScratch);
   expect_to_replay(graph, blur);
 }
 
@@ -105,16 +110,18 @@ TEST_P(EachRadius, NeverAllocatesGivenScratchAndStaysInsideIt) {
 }
 
 TEST_F(Device, RefusesTooLittleScratch) {
-  Blur blur(kHugeRadius);
-  const std::size_t bytes = blur.scratch_bytes();
-  ASSERT_GT(bytes, 0U);
-  Buffer<std::byte> memory(kGpu, std::vector<std::byte>(bytes));
-  for (const std::size_t given : {std::size_t{0}, bytes - 1}) {
-    EXPECT_TRUE(mentions(refusal_of([&] { blur.enqueue({memory.data(), given}, nullptr); }),
-                         "the scratch memory has " + std::to_string(given) +
-                             " bytes, and this call needs " + std::to_string(bytes)));
+  for (const Radius radius : {kBandsRadius, Radius{kHugeRadius}}) {
+    Blur blur(radius);
+    const std::size_t bytes = blur.scratch_bytes();
+    ASSERT_GT(bytes, 0U);
+    Buffer<std::byte> memory(kGpu, std::vector<std::byte>(bytes));
+    for (const std::size_t given : {std::size_t{0}, bytes - 1}) {
+      EXPECT_TRUE(mentions(refusal_of([&] { blur.enqueue({memory.data(), given}, nullptr); }),
+                           "the scratch memory has " + std::to_string(given) +
+                               " bytes, and this call needs " + std::to_string(bytes)));
+    }
+    EXPECT_TRUE(blur.is_untouched());
   }
-  EXPECT_TRUE(blur.is_untouched());
 }
 
 TEST_F(Device, CapturesAProductInAGraph) {
@@ -138,8 +145,9 @@ TEST_F(Device, TakesCallsFromSeveralThreads) {
   // Neighbouring radii share a kernel but not its amount of shared memory, so that a setting made
   // for one launch would break another's.
   std::vector<Blur> blurs;
-  for (const int radius : kRadii) {
-    for (const int extra : {0, radius / 2}) blurs.emplace_back(radius + extra, blurs.size());
+  for (const Radius radius : kRadii) {
+    blurs.emplace_back(radius, blurs.size());
+    blurs.emplace_back(Radius{radius.x * 3 / 2, radius.y * 3 / 2}, blurs.size());
   }
   std::latch start(std::ssize(blurs));
   const auto blur_repeatedly = [&](Blur* blur) {

@@ -4,7 +4,7 @@
 //
 // Integers use running sums. Floats add the end of one chunk, some whole chunks and the start of
 // another, and subtract nothing. Either way a pixel costs nearly the same at any radius, so this
-// wins wherever the window is too large for registers.
+// wins from where the window is too large for registers until its halo fills a block.
 
 #include "library/box_mean/sweep/sweep.hpp"
 

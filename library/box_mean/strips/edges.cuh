@@ -10,9 +10,26 @@
 
 namespace stencils::strips {
 
+/// The elements between the lanes of an edge warp. For a long reach, each channel has its own warp.
+template <class Shape>
+inline constexpr int kEdgeStride = Shape::kSharesColumns ? Shape::kChannels : 1;
+
 /// The lanes of an edge warp that have a whole window to their right.
 template <class Shape>
-inline constexpr int kEdgeColumns = kWarpSize - 2 * Shape::kReach;
+inline constexpr int kEdgeColumns = kWarpSize - 2 * Shape::kReach / kEdgeStride<Shape>;
+
+/// How many edge warps cover `elements` of a row.
+template <class Shape>
+constexpr int edge_warps(int elements) {
+  return ceil_div(elements, kEdgeColumns<Shape> * kEdgeStride<Shape>) * kEdgeStride<Shape>;
+}
+
+/// The element at which one of them starts.
+template <class Shape>
+constexpr int edge_start(unsigned warp) {
+  constexpr int kStride = kEdgeStride<Shape>;
+  return static_cast<int>(warp / kStride * kEdgeColumns<Shape> * kStride + warp % kStride);
+}
 
 /// Rows that an edge warp makes at once: more where the halo rows would otherwise dominate.
 template <class Shape>
@@ -30,22 +47,22 @@ struct Patch {
 
 template <class Shape, class T>
 constexpr int side_warps(const Arguments<T>& a) {
-  return ceil_div(a.left_end, kEdgeColumns<Shape>) +
-         ceil_div(a.x.size * Shape::kChannels - a.right_begin, kEdgeColumns<Shape>);
+  return edge_warps<Shape>(a.left_end) +
+         edge_warps<Shape>(a.x.size * Shape::kChannels - a.right_begin);
 }
 
 template <class Shape, class T>
 constexpr Patch side_patch(const Arguments<T>& a, int warp, int first_row, int end_row) {
-  const int left_warps = ceil_div(a.left_end, kEdgeColumns<Shape>);
-  if (warp < left_warps) return {warp * kEdgeColumns<Shape>, a.left_end, first_row, end_row, true};
-  return {a.right_begin + (warp - left_warps) * kEdgeColumns<Shape>, a.x.size * Shape::kChannels,
+  const int left_warps = edge_warps<Shape>(a.left_end);
+  if (warp < left_warps) return {edge_start<Shape>(warp), a.left_end, first_row, end_row, true};
+  return {a.right_begin + edge_start<Shape>(warp - left_warps), a.x.size * Shape::kChannels,
           first_row, end_row, true};
 }
 
 /// The caps are the whole rows above and below the inside.
 template <class Shape, class T>
 constexpr int cap_warps(const Arguments<T>& a) {
-  return ceil_div(a.x.size * Shape::kChannels, kEdgeColumns<Shape>) *
+  return edge_warps<Shape>(a.x.size * Shape::kChannels) *
          (ceil_div(a.first_row, kEdgeRows<Shape>) +
           ceil_div(a.y.size - a.end_row, kEdgeRows<Shape>));
 }
@@ -53,11 +70,11 @@ constexpr int cap_warps(const Arguments<T>& a) {
 template <class Shape, class T>
 __device__ __forceinline__ Patch cap_patch(const Arguments<T>& a, unsigned warp) {
   const int row_elements = a.x.size * Shape::kChannels;
-  const unsigned across = ceil_div(row_elements, kEdgeColumns<Shape>);
+  const unsigned across = edge_warps<Shape>(row_elements);
   const int down = static_cast<int>(warp / across) * kEdgeRows<Shape>;
   const int below = down - round_up(a.first_row, kEdgeRows<Shape>);
   const int first_row = below < 0 ? down : a.end_row + below;
-  return {static_cast<int>(warp % across) * kEdgeColumns<Shape>, row_elements, first_row,
+  return {edge_start<Shape>(warp % across), row_elements, first_row,
           min(first_row + kEdgeRows<Shape>, below < 0 ? a.first_row : a.y.size), false};
 }
 
@@ -110,7 +127,7 @@ __device__ __forceinline__ void blur_patch(const Arguments<T>& a, const Patch& p
   constexpr int kChannels = Shape::kChannels;
   constexpr int kRows = kEdgeRows<Shape>;
   const int lane = static_cast<int>(threadIdx.x);
-  const int element = patch.first_element + lane;
+  const int element = patch.first_element + lane * kEdgeStride<Shape>;
   const bool stores = lane < kEdgeColumns<Shape> && element < patch.end_element;
   const int x = element / kChannels;
   // The lane loads the leftmost column of its own window.
@@ -127,7 +144,7 @@ __device__ __forceinline__ void blur_patch(const Arguments<T>& a, const Patch& p
     fixed_window_sums<kRadius, 1>(values, column_sums);
 #pragma unroll
     for (int i = 0; i < kRows; ++i) {
-      const Sum sum = sum_across<kRadius, kChannels>(column_sums[i]);
+      const Sum sum = sum_across<kRadius, kChannels / kEdgeStride<Shape>>(column_sums[i]);
       const int y = min(top + i, a.y.size - 1);
       const T mean = mean_of<T>(sum, count_x * a.y.count(y), a.rounding);
       T* const pixel = take_row(out, a.out.pitch * int{sizeof(T)});

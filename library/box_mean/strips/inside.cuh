@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "library/box_mean/strips/row_access.cuh"
+#include "library/box_mean/strips/shared_columns.cuh"
 #include "library/box_mean/strips/strip.cuh"
 #include "library/box_mean/window_sums.cuh"
 
@@ -81,12 +82,28 @@ class ColumnSums {
 
   /// Slides a window along the columns and packs the means.
   __device__ __forceinline__ void means(std::uint32_t rounding, Word (&words)[kVectorWords]) const {
+    std::uint32_t windows[Shape::kElements];
+    if constexpr (Shape::kSharesColumns) {
+      shared_window_sums<Shape>(sums_, rounding, windows);
+    } else {
+      own_window_sums(rounding, windows);
+    }
+#pragma unroll
+    for (std::uint32_t& window : windows) window = Divide::divide(window);
+#pragma unroll
+    for (int i = 0; i < kVectorWords; ++i)
+      words[i] = pack<T, Divide::kByte>(windows + i * kPerWord<T>);
+    if constexpr (Shape::kLeadIn != 0) skip_lead_in<Shape>(words);
+  }
+
+ private:
+  __device__ __forceinline__ void own_window_sums(
+      std::uint32_t start, std::uint32_t (&windows)[Shape::kElements]) const {
     constexpr int kChannels = Shape::kChannels;
     const std::uint32_t* const columns = sums_ + Shape::kSkipped;
-    std::uint32_t windows[Shape::kElements];
 #pragma unroll
     for (int i = 0; i < kChannels; ++i) {
-      windows[i] = rounding;
+      windows[i] = start;
 #pragma unroll
       for (int d = 0; d <= 2 * Shape::kRadius; ++d) windows[i] += columns[i + d * kChannels];
     }
@@ -94,14 +111,8 @@ class ColumnSums {
     for (int i = kChannels; i < Shape::kElements; ++i) {
       windows[i] = windows[i - kChannels] + columns[i + 2 * Shape::kReach] - columns[i - kChannels];
     }
-#pragma unroll
-    for (std::uint32_t& window : windows) window = Divide::divide(window);
-#pragma unroll
-    for (int i = 0; i < kVectorWords; ++i)
-      words[i] = pack<T, Divide::kByte>(windows + i * kPerWord<T>);
   }
 
- private:
   std::uint32_t sums_[Shape::kWords * kPerWord<T>] = {};
 };
 

@@ -19,11 +19,13 @@ __device__ __forceinline__ void blur_inside(const Arguments<T>& a, int first_row
   const int lane = static_cast<int>(threadIdx.x);
   const int wanted = static_cast<int>(blockIdx.x) * Shape::kStoringLanes + lane;
   // Lanes beyond the inside repeat a neighbour's loads, so that the warp stays whole.
-  const int element = min(max(wanted, a.first_vector), a.end_vector - 1) * Shape::kElements;
+  const int element =
+      min(max(wanted, a.first_vector), a.end_vector - 1 + Shape::kLendingLanes) * Shape::kElements;
   const bool stores = lane < Shape::kStoringLanes && wanted >= a.first_vector &&
                       wanted < a.end_vector - (Shape::kAligned ? 0 : 1);
-  const Strip<T> own{a.in.row(first_row) + element, a.out.row(first_row) + element,
-                     a.in.pitch * int{sizeof(T)}, a.out.pitch * int{sizeof(T)}, stores};
+  const Strip<T> own{a.in.row(first_row) + element + Shape::kLoadOffset,
+                     a.out.row(first_row) + element, a.in.pitch * int{sizeof(T)},
+                     a.out.pitch * int{sizeof(T)}, stores};
   if constexpr (kIsFloat<T>) {
     blur_float_strip<Shape>(own);
   } else {

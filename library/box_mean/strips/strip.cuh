@@ -28,31 +28,45 @@ struct Shape {
   static constexpr int kElements = kVectorWords * kPerWord<T>;
   static constexpr int kCount = (2 * kRadius + 1) * (2 * kRadius + 1);
   static constexpr int kReach = kRadius * kChannels;
-  static constexpr int kHaloWords = ceil_div(kReach, kPerWord<T>);
+  /// Whether the halo's columns come from other lanes, as it is too long for a thread to load.
+  static constexpr bool kSharesColumns = !kIsFloat<T> && kReach > (sizeof(T) == 1 ? 12 : 8);
+  static constexpr int kHaloWords = kSharesColumns ? 0 : ceil_div(kReach, kPerWord<T>);
   static constexpr int kWords = kVectorWords + 2 * kHaloWords;
   /// Elements at the start of the loaded words that no window holds.
-  static constexpr int kSkipped = kHaloWords * kPerWord<T> - kReach;
+  static constexpr int kSkipped = kSharesColumns ? 0 : kHaloWords * kPerWord<T> - kReach;
   /// Vectors at either end of a row that are left to the edge warps.
-  static constexpr int kMargin = ceil_div(kHaloWords, kVectorWords);
+  static constexpr int kMargin = ceil_div(kReach, kElements);
   /// Likewise rows. An unaligned load may run on into the next row, or start in the one before.
   static constexpr int kRowMargin = kRadius + (kAligned ? 0 : 1);
-  /// An unaligned store takes bytes from the next lane, so the last lane only supplies those.
-  static constexpr int kStoringLanes = kAligned ? kWarpSize : kWarpSize - 1;
+  /// A lane that shares columns loads the vector at which its first window starts. To keep that
+  /// aligned, it starts so many elements early.
+  static constexpr int kLeadIn = kSharesColumns && kAligned ? kMargin * kElements - kReach : 0;
+  static constexpr int kLoadOffset = kSharesColumns ? -kReach - kLeadIn : 0;
+  /// The warp's last lanes only lend their columns.
+  static constexpr int kLendingLanes =
+      kSharesColumns ? ceil_div(2 * kReach + kLeadIn, kElements) : 0;
+  /// An unaligned store takes bytes from the next lane, so one more lane only supplies those.
+  static constexpr int kStoringLanes = kWarpSize - kLendingLanes - (kAligned ? 0 : 1);
 
   /// The rows whose loads are in flight together, as many as the registers hold. For floats that
   /// is a whole strip.
   static constexpr int kBatch = [] {
+    if (kSharesColumns) return 4;
     if (kRadius <= 2) return kIsFloat<T> ? 4 : 2;
     if (kIsFloat<T>) return 8;
     return kAligned || kHaloWords <= 2 ? 4 : 3;
   }();
   /// Strips are short, so that L2 still has their halo rows from the neighbours, but long enough
   /// to outweigh the halo, which costs more when it is unaligned.
-  static constexpr int kStripRows =
-      kIsFloat<T> ? kBatch : kBatch * (kRadius <= 5 ? 2 : 4) * (kAligned ? 1 : 2);
+  static constexpr int kStripRows = [] {
+    if (kIsFloat<T>) return kBatch;
+    if (kSharesColumns) return 16;
+    return kBatch * (kRadius <= 5 ? 2 : 4) * (kAligned ? 1 : 2);
+  }();
   /// As many as leave the batch its registers.
   static constexpr int kBlocksPerMultiprocessor = [] {
     if (kIsFloat<T>) return kRadius <= 6 ? 4 : 3;
+    if (kSharesColumns) return 4;
     if (kBatch == 2) return kAligned && kHaloWords == 1 ? 7 : 4;
     return kAligned && kHaloWords <= 2 ? 4 : 3;
   }();

@@ -12,7 +12,7 @@ namespace stencils::strips {
 template <class T>
 constexpr int largest_radius(int channels) {
   if (sizeof(T) == 4 && channels > 1) return 2;
-  return (sizeof(T) == 1 ? 12 : 8) / channels;
+  return sizeof(T) == 1 ? 12 : 8;
 }
 
 /// Whether the window is a small square that the image has not cut down.

@@ -35,8 +35,8 @@ struct IntegerRowPlan {
   int row_bytes;
   /// The output element, before the region's, at which the window is still left of the tile.
   int start;
-  RunSource entering;
-  RunSource leaving;
+  runs::Source entering;
+  runs::Source leaving;
 };
 
 template <class T>
@@ -75,11 +75,6 @@ __device__ __forceinline__ Region find_region(const Arguments<T>& a) {
   // Neighbouring bands run in opposite directions, to reach the rows they share together.
   const bool upward = band % 2 == 0;
   return {first, elements, upward ? top + rows - 1 : top, upward ? -1 : 1, rows};
-}
-
-template <class Sum>
-__device__ __forceinline__ Sum* shared_at(int word) {
-  return dynamic_shared<Sum>() + word;
 }
 
 /// Adds `count` values that lie `stride` apart.

@@ -17,7 +17,7 @@ class ColumnSums {
  public:
   __device__ __forceinline__ explicit ColumnSums(const Arguments<T>& a)
       : row_bytes_(a.integer.row_bytes) {
-    const IntegerTile tile(kRun<T>, static_cast<int>(blockDim.x));
+    const runs::Tile tile = integer_tile(kRun<T>, static_cast<int>(blockDim.x));
     own_ = shared_at<uint4>(0) + tile.quad(static_cast<int>(threadIdx.x) * kQuads);
     plane_stride_ = tile.plane_stride();
 #pragma unroll 1

@@ -6,6 +6,7 @@
 
 #include <cstdint>
 
+#include "library/box_mean/runs/means.cuh"
 #include "library/box_mean/sweep/block.cuh"
 #include "library/box_mean/sweep/run_sums.cuh"
 #include "library/box_mean/sweep/tile_border.cuh"
@@ -59,14 +60,13 @@ class IntegerRows {
  private:
   template <class Sum>
   __device__ __forceinline__ void make_row(int row, int y) const {
-    using Sums = RunSums<T, kChannels, Sum>;
     constexpr bool kNarrow = sizeof(Sum) == 4;
     const int count_y = a_.y.count(y);
     Divider divider = a_.integer.divider;
     if (kNarrow && count_y != a_.y.full_count()) {
       divider = Divider(a_.x.full_count() * count_y, a_.rounding);
     }
-    Sums sums(a_, row, divider.bias());
+    RunSums<T, kChannels, Sum> sums(a_, row, divider.bias());
     T* const out = a_.out.row(y) + region_.first_element;
     Word previous[kVectorWords] = {};
     int slot = static_cast<int>(threadIdx.x % kWarpSize);
@@ -74,7 +74,7 @@ class IntegerRows {
 #pragma unroll 1
     for (int first = a_.integer.start; first < end_;
          first += kPiece, slot += kWarpSize, cut >>= 1) {
-      typename Sums::Run values;
+      runs::Run<T> values;
       Sum bases[kChannels];
       sums.next(slot, values, bases);
       if (first + kPiece < 0) continue;
@@ -82,64 +82,18 @@ class IntegerRows {
       const int own = a_.integer.start + slot * kLength;
       Word words[kVectorWords];
       if (kNarrow && (cut & 1) == 0) {
-        divide_alike(values, bases, divider, words);
+        runs::divide_alike<T>(values, bases, divider, words);
       } else {
 #pragma unroll
         for (Sum& base : bases) base -= divider.bias();
-        divide_each(values, bases, max(region_.first_element + own, 0), count_y, words);
+        runs::divide_each<T>(values, bases, a_, region_.first_element + own, count_y, words);
       }
       const int behind = kAligned ? 0 : align(words, previous, out);
-      if (static_cast<unsigned>(own) < static_cast<unsigned>(end_)) store(out, own - behind, words);
-    }
-  }
-
-  /// For windows of one count. The multiplication adds the base, and `u8` shifts two at a time.
-  template <class Sum>
-  static __device__ __forceinline__ void divide_alike(Word (&values)[kLength],
-                                                      const Sum (&bases)[kChannels],
-                                                      const Divider& divider,
-                                                      Word (&words)[kVectorWords]) {
-#pragma unroll
-    for (int i = 0; i < kLength; ++i) {
-      values[i] =
-          divider.scale(static_cast<int>(bases[i % kChannels]), static_cast<int>(values[i]));
-    }
-    if constexpr (sizeof(T) == 1) {
-      const Word halves = 0x5410 + 0x1111 * (divider.shift() / 8);
-#pragma unroll
-      for (int i = 0; i < kLength; i += 2) {
-        values[i] = __byte_perm(values[i], values[i + 1], halves) >> divider.shift() % 8;
+      if (static_cast<unsigned>(own) < static_cast<unsigned>(end_)) {
+        runs::store(out + (own - behind), region_.first_element + (own - behind),
+                    a_.x.size * kChannels, words);
       }
-#pragma unroll
-      for (int i = 0; i < kVectorWords; ++i)
-        words[i] = __byte_perm(values[4 * i], values[4 * i + 2], 0x6420);
-    } else {
-#pragma unroll
-      for (Word& value : values) value >>= divider.shift();
-#pragma unroll
-      for (int i = 0; i < kVectorWords; ++i) words[i] = pack<T>(values + i * kPerWord<T>);
     }
-  }
-
-  /// For windows whose counts differ, or whose sums need 64 bits.
-  template <class Sum>
-  __device__ __forceinline__ void divide_each(Word (&values)[kLength],
-                                              const Sum (&bases)[kChannels], int element,
-                                              int count_y, Word (&words)[kVectorWords]) const {
-    // A window that nothing cuts is as one far from both ends of a line of its own size.
-    const bool cuts = a_.border == Border::valid;
-    const int radius = a_.x.full_count() / 2;
-    const int from_left = cuts ? 0 : radius;
-    const int from_right = a_.x.size - 1 + from_left;
-#pragma unroll
-    for (int i = 0; i < kLength; ++i) {
-      const int x = static_cast<int>(static_cast<unsigned>(element + i) / kChannels);
-      const int count_x = min(x + from_left, radius) + min(from_right - x, radius) + 1;
-      values[i] = integer_mean(bases[i % kChannels] + RunSums<T, kChannels, Sum>::widen(values[i]),
-                               static_cast<std::uint32_t>(count_x) * count_y, a_.rounding);
-    }
-#pragma unroll
-    for (int i = 0; i < kVectorWords; ++i) words[i] = pack<T>(values + i * kPerWord<T>);
   }
 
   /// Turns a lane's words into the aligned vector that ends within them, and returns by how many
@@ -158,21 +112,6 @@ class IntegerRows {
     }
     shift_bytes<T>(both, kVectorBytes - behind, words);
     return behind / int{sizeof(T)};
-  }
-
-  __device__ __forceinline__ void store(T* out, int own, const Word (&words)[kVectorWords]) const {
-    const int element = region_.first_element + own;
-    const int row_elements = a_.x.size * kChannels;
-    if (element >= 0 && element + kLength <= row_elements) {
-      store_if(true, reinterpret_cast<uint4*>(out + own), {words[0], words[1], words[2], words[3]});
-      return;
-    }
-#pragma unroll
-    for (int i = 0; i < kLength; ++i) {
-      if (static_cast<unsigned>(element + i) < static_cast<unsigned>(row_elements)) {
-        out[own + i] = static_cast<T>(words[i / kPerWord<T>] >> i % kPerWord<T> * 8 * sizeof(T));
-      }
-    }
   }
 
   const Arguments<T>& a_;

@@ -11,8 +11,6 @@ namespace {
 
 constexpr int kWarpSize = 32;
 constexpr int kWordBytes = 4;
-// What the driver adds to each block's shared memory.
-constexpr int kReservedSharedBytes = 1024;
 // Strips of whole sectors: a sector that two blocks write has to be read from memory first.
 constexpr int kSectorBytes = 32;
 
@@ -26,7 +24,7 @@ SharedLayout lay_out(const Task& task, int threads, bool keeps_rows) {
     shared.queue = shared.heads + threads;
     shared.ring = shared.queue + (lag / g.rows - 1) * threads;
   } else {
-    shared.ring = IntegerTile(g.run, threads).words(g.rows);
+    shared.ring = integer_tile(g.run, threads).words(g.rows);
   }
   shared.end = shared.ring + (keeps_rows ? (round_up(lag, g.rows) + 1) * threads : 0);
   return shared;
@@ -64,20 +62,12 @@ void plan_bands(const Task& task, int bands, Plan& plan) {
 }
 
 int shared_bytes(const Plan& plan) {
-  return plan.shared.end * kWordBytes + kReservedSharedBytes;
-}
-
-/// How many of the plan's blocks a multiprocessor holds.
-int resident_blocks(const Task& task, const Device& device, const Plan& plan) {
-  if (plan.shared.end * kWordBytes > device.shared_per_block) return 0;
-  const int threads = std::min(task.geometry.threads, device.threads_per_multiprocessor);
-  return std::max(
-      std::min(threads / plan.threads, device.shared_per_multiprocessor / shared_bytes(plan)), 1);
+  return plan.shared.end * kWordBytes;
 }
 
 /// A number that grows with the plan's run time: the rows that a multiprocessor steps through,
 /// times what a row costs it. The weights are fitted to an H100's times.
-double predict_cost(const Task& task, const Device& device, const Plan& plan, int resident) {
+double predict_cost(const Task& task, const DeviceLimits& device, const Plan& plan, int resident) {
   const Geometry& g = task.geometry;
   // A row that only fills the window is loaded, but not summed across or stored.
   constexpr double kWarmUpRow = 0.2;
@@ -100,13 +90,14 @@ double predict_cost(const Task& task, const Device& device, const Plan& plan, in
   const double waiting = g.is_float ? 1 : std::max(1.0, plan.threads / (1.0 * g.rows * kWarpSize));
   double block = kAnyThread * plan.threads * waiting + 1.0 * plan.strip_elements / g.cell;
   if (g.is_float && !plan.keeps_rows) block *= kRereading;
-  const bool crowded = resident * shared_bytes(plan) > device.shared_per_multiprocessor / 50 * 43;
+  const bool crowded = resident * (shared_bytes(plan) + DeviceLimits::kReservedShared) >
+                       device.shared_per_multiprocessor / 50 * 43;
   return rows * (std::min(blocks, resident) * block + latency) * (crowded ? kCrowdedL1 : 1);
 }
 
 }  // namespace
 
-std::optional<Plan> make_plan(const Task& task, const Device& device) {
+std::optional<Plan> make_plan(const Task& task, const DeviceLimits& device) {
   const Geometry& g = task.geometry;
   std::optional<Plan> best;
   double best_cost = std::numeric_limits<double>::infinity();
@@ -115,7 +106,8 @@ std::optional<Plan> make_plan(const Task& task, const Device& device) {
     if (keeps_rows && !g.is_float) break;
     for (int threads = 4 * kWarpSize; threads <= g.threads; threads += 2 * kWarpSize) {
       std::optional<Plan> plan = plan_strips(task, threads, keeps_rows);
-      const int resident = plan ? resident_blocks(task, device, *plan) : 0;
+      const int resident =
+          plan ? device.resident_blocks(plan->threads, shared_bytes(*plan), g.threads) : 0;
       if (!plan || resident == 0) continue;
       // Bands cost a warm-up each, so there are only as many as fill the GPU.
       for (const int half_waves : {1, 2, 4}) {

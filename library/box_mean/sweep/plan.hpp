@@ -4,6 +4,7 @@
 
 #include "library/box_mean/axis.hpp"
 #include "library/box_mean/chunk_lag.hpp"
+#include "library/device/limits.hpp"
 
 namespace stencils::sweep {
 
@@ -41,13 +42,6 @@ struct Task {
   Axis y;
 };
 
-struct Device {
-  int multiprocessors;
-  int threads_per_multiprocessor;
-  int shared_per_multiprocessor;
-  int shared_per_block;
-};
-
 /// Where the arrays of a block lie in shared memory, in words. The tile of column sums is first.
 struct SharedLayout {
   int totals;
@@ -72,6 +66,6 @@ struct Plan {
 };
 
 /// The plan that is predicted to be fastest, unless no block can hold the window.
-std::optional<Plan> make_plan(const Task& task, const Device& device);
+std::optional<Plan> make_plan(const Task& task, const DeviceLimits& device);
 
 }  // namespace stencils::sweep

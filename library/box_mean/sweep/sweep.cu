@@ -2,10 +2,9 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <limits>
 
+#include "library/box_mean/runs/range.cuh"
 #include "library/box_mean/sweep/kernel.cuh"
-#include "library/device/check.hpp"
 
 namespace stencils::sweep {
 namespace {
@@ -15,17 +14,10 @@ constexpr std::int64_t kLargestFloatRadius = 512;
 // Beyond this no block is wide enough, and the plan's arithmetic would overflow.
 constexpr std::int64_t kLargestRadius = 1 << 14;
 
-Device current_device() {
-  return {device_attribute(cudaDevAttrMultiProcessorCount),
-          device_attribute(cudaDevAttrMaxThreadsPerMultiProcessor),
-          device_attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor),
-          device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin)};
-}
-
 template <class T>
 IntegerRowPlan plan_integer_rows(const Job<T>& job, const Plan& plan) {
   const std::int64_t count = job.x.full_count() * job.y.full_count();
-  const IntegerTile tile(kRun<T>, plan.threads);
+  const runs::Tile tile = integer_tile(kRun<T>, plan.threads);
   const int reach = static_cast<int>(job.x.radius) * job.in.channels;
   const int start = -round_up(plan.lead + reach, kRun<T>);
   return {
@@ -33,17 +25,14 @@ IntegerRowPlan plan_integer_rows(const Job<T>& job, const Plan& plan) {
       .divider = Divider(static_cast<std::uint32_t>(count), job.rounding),
       .row_bytes = tile.row_stride() * kVectorBytes,
       .start = start,
-      .entering = find_runs(tile, start + plan.lead + reach),
-      .leaving = find_runs(tile, start + plan.lead - reach - job.in.channels),
+      .entering = runs::find_source(tile, start + plan.lead + reach),
+      .leaving = runs::find_source(tile, start + plan.lead - reach - job.in.channels),
   };
 }
 
-/// Whether all cells of the input, those that wrap round too, and all runs of the output are
-/// aligned.
 template <class T>
 bool is_aligned(const Job<T>& job) {
-  return rows_are_aligned(job.in, sizeof(Cell<T>)) && rows_are_aligned(job.out, kVectorBytes) &&
-         (job.x.border != Border::wrap || job.in.row_elements() % kCell<T> == 0);
+  return cells_are_aligned(job, sizeof(Cell<T>)) && rows_are_aligned(job.out, kVectorBytes);
 }
 
 template <class T, int kChannels>
@@ -69,19 +58,15 @@ bool is_in_range(const Job<T>& job) {
   if (!job.is_compact() || std::max(count_x, count_y) > 2 * kLargestRadius + 1) return false;
   if constexpr (kIsFloat<T>) {
     return job.y.radius <= kLargestFloatRadius;
-  } else if constexpr (sizeof(T) == 1) {
-    return fits_narrow_sum<T>(count_x * count_y);
   } else {
-    // Whole windows may be summed in 64 bits, but the change along a run has 32.
-    return count_y * kRun<T> * std::numeric_limits<T>::max() <=
-           std::numeric_limits<std::int32_t>::max();
+    return runs::sums_fit(job);
   }
 }
 
 template <class T>
 std::optional<Plan> plan_for(const Job<T>& job) {
   if (!is_in_range(job)) return std::nullopt;
-  return make_plan({kGeometry<T>, job.in.channels, job.x, job.y}, current_device());
+  return make_plan({kGeometry<T>, job.in.channels, job.x, job.y}, current_limits());
 }
 
 template <class T>

@@ -50,9 +50,8 @@ class TileBorder {
 
  private:
   [[nodiscard]] __device__ __forceinline__ std::uint32_t& sum_at(int element, int row) const {
-    const IntegerTile tile(kRun<T>, static_cast<int>(blockDim.x));
-    const unsigned column = element - origin_;
-    return *at_byte<std::uint32_t>(shared_at<Word>(4 * tile.quad(column / 4) + column % 4),
+    const runs::Tile tile = integer_tile(kRun<T>, static_cast<int>(blockDim.x));
+    return *at_byte<std::uint32_t>(shared_at<Word>(tile.word(element - origin_)),
                                    row * a_.integer.row_bytes);
   }
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "library/arithmetic.hpp"
+#include "library/box_mean/scratch.hpp"
 #include "library/box_mean/two_pass/kernels.cuh"
 #include "library/device/launch.cuh"
 
@@ -12,7 +13,6 @@ namespace {
 
 // A table costs one more read of the image; adding a middle this long from L1 costs as much.
 constexpr std::int64_t kLongestDirectSum = 576;
-constexpr int kLineBytes = 128;
 
 std::int64_t total_rows(const Axis& axis) {
   const std::int64_t period = axis.repeats != 0 ? border_period(axis.size, axis.border) : 0;
@@ -92,13 +92,13 @@ std::size_t scratch_bytes(const Job<T>& job) {
   const Layout layout = lay_out(job);
   return with_sum_type(job, [&](auto sum) {
     return static_cast<std::size_t>(layout.image + layout.table + layout.parts) * sizeof(sum) +
-           kLineBytes;
+           kScratchAlignment;
   });
 }
 
 template <class T>
 void run(const Job<T>& job, std::byte* scratch, Stream stream) {
-  scratch += -reinterpret_cast<std::uintptr_t>(scratch) % kLineBytes;
+  scratch = align_scratch(scratch);
   with_sum_type(
       job, [&](auto sum) { run_passes(job, reinterpret_cast<decltype(sum)*>(scratch), stream); });
 }

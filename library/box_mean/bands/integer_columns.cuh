@@ -1,0 +1,219 @@
+// The running column sums of a block of integers, which live in shared memory: one row of a tile,
+// as wide as the strip and its halo.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstdint>
+
+#include "library/box_mean/bands/arguments.cuh"
+#include "library/box_mean/bands/cell.cuh"
+#include "library/device/launch.cuh"
+
+namespace stencils::bands {
+
+template <class T, int kChannels>
+class IntegerColumns {
+  static constexpr int kLength = runs::kLength<T>;
+  static constexpr int kPlanes = kLength / 4;
+
+ public:
+  /// For the outputs from `first` to before `end`, in the row's elements.
+  __device__ __forceinline__ IntegerColumns(const Arguments<T>& a, int first, int end)
+      : a_(a), tile_(kLength, a.plan.columns / kLength) {
+    const int reach = a.x.radius * kChannels;
+    origin_ = first - round_up(reach, kLength);
+    end_ = end + reach;
+    if (is_zero_outside()) origin_ = max(origin_, 0);
+    find_ragged_element();
+  }
+
+  /// The row's element at the start of the tile.
+  [[nodiscard]] __device__ __forceinline__ int origin() const { return origin_; }
+
+  __device__ __forceinline__ void start(int band) const {
+    const int thread = static_cast<int>(threadIdx.x);
+    if (thread < kPlanes * tile_.padding()) {
+      shared_at<uint4>(
+          0)[thread / tile_.padding() * tile_.plane_stride() + thread % tile_.padding()] = {};
+    }
+    const std::uint32_t* const starts = a_.starts(band);
+#pragma unroll 8
+    for (int column = thread; column < a_.plan.columns; column += static_cast<int>(blockDim.x)) {
+      const int source = source_element<kChannels>(a_.x, origin_ + column);
+      *shared_at<Word>(tile_.word(column)) = source >= 0 ? __ldg(starts + source) : 0;
+    }
+  }
+
+  /// Moves the window down to row `y`. The whole block calls it, and may then read the tile.
+  __device__ __forceinline__ void step(int y) const {
+    const Row entering = find_row(y + a_.y.radius);
+    const Row leaving = find_row(y - a_.y.radius - 1);
+    Word added = 0;
+    Word subtracted = 0;
+    if (ragged_source_ >= 0) {
+      if (entering.exists) added = __ldg(entering.pixels + ragged_source_);
+      if (leaving.exists) subtracted = __ldg(leaving.pixels + ragged_source_);
+    }
+    a_.aligned ? step_cells<true>(entering, leaving) : step_cells<false>(entering, leaving);
+    if (ragged_source_ >= 0) *shared_at<Word>(ragged_word_) += added - subtracted;
+    __syncthreads();
+    if (!is_zero_outside() && a_.border != Border::wrap) copy_border();
+  }
+
+ private:
+  struct Row {
+    /// Whether the border has it add anything.
+    bool exists;
+    const T* pixels;
+    /// The row of the next step, if that exists.
+    const T* next;
+  };
+
+  [[nodiscard]] __device__ __forceinline__ bool is_zero_outside() const {
+    return a_.border == Border::valid || a_.border == Border::zero;
+  }
+
+  [[nodiscard]] __device__ __forceinline__ int size() const { return a_.x.size * kChannels; }
+
+  /// The columns that are summed from pixels. The others are zero, or copied from these.
+  [[nodiscard]] __device__ __forceinline__ int first_loaded() const {
+    return a_.border == Border::wrap ? origin_ : max(origin_, 0);
+  }
+
+  [[nodiscard]] __device__ __forceinline__ int end_loaded() const {
+    return a_.border == Border::wrap ? end_ : min(end_, size());
+  }
+
+  /// How far a cell must stay from the ends of the row, for its vectors to lie within it.
+  static constexpr int margin(bool aligned) { return aligned ? 0 : kLength; }
+
+  /// Up to three cells at each seam between two repeats of the row cannot be read as vectors. A
+  /// thread takes one of their elements.
+  __device__ __forceinline__ void find_ragged_element() {
+    constexpr int kSeamThreads = 3 * kLength;
+    static_assert(4 * kSeamThreads <= kThreadStep);
+    const int thread = static_cast<int>(threadIdx.x);
+    if (thread >= 4 * kSeamThreads) return;
+    const int seam = (thread / kSeamThreads - 1) * size();
+    const int distance = margin(a_.aligned);
+    const int element = ((seam - distance) & -kLength) + thread % kSeamThreads;
+    const int cell = element & -kLength;
+    // In a short row, the seam before may have the same cell.
+    const bool is_taken = thread >= kSeamThreads && cell < seam - size() + distance;
+    if (cell >= seam + distance || is_taken || element < first_loaded() ||
+        element >= end_loaded()) {
+      return;
+    }
+    ragged_source_ = source_element<kChannels>(a_.x, element);
+    ragged_word_ = tile_.word(element - origin_);
+  }
+
+  [[nodiscard]] __device__ __forceinline__ Row find_row(int position) const {
+    const int row = a_.y.source(position);
+    const int next = a_.y.source(position + 1);
+    const auto exists = [&](int index) {
+      return static_cast<unsigned>(index) < static_cast<unsigned>(a_.y.size);
+    };
+    // The first step takes out a row that no window reaches, and so the table has left out.
+    const int adds = exists(row) && position >= -a_.y.radius;
+    return {unhoistable(adds) != 0, pinned(a_.in.row(max(row, 0))),
+            pinned(a_.in.row(exists(next) ? next : 0))};
+  }
+
+  template <bool kAligned>
+  __device__ __forceinline__ void step_cells(const Row& entering, const Row& leaving) const {
+    /// The cells whose loads are in flight together.
+    constexpr int kBatch = kAligned ? 3 : 2;
+    const int stride = static_cast<int>(blockDim.x) * kLength;
+    const int end = end_loaded();
+#pragma unroll 1
+    for (int first = first_loaded() + static_cast<int>(threadIdx.x) * kLength; first < end;
+         first += kBatch * stride) {
+      Cell<T, kAligned> added[kBatch];
+      Cell<T, kAligned> subtracted[kBatch];
+      bool is_whole[kBatch];
+#pragma unroll
+      for (int i = 0; i < kBatch; ++i) {
+        const int element = first + i * stride;
+        const int source = element + (element < 0 ? size() : 0) - (element >= size() ? size() : 0);
+        is_whole[i] = element < end && source >= margin(kAligned) &&
+                      source + kLength + margin(kAligned) <= size();
+        if (!is_whole[i]) continue;
+        if (entering.exists) added[i].load(entering.pixels + source);
+        if (leaving.exists) subtracted[i].load(leaving.pixels + source);
+        prefetch(entering.next + source);
+        prefetch(leaving.next + source);
+      }
+#pragma unroll
+      for (int i = 0; i < kBatch; ++i) {
+        const unsigned column = first + i * stride - origin_;
+        if (is_whole[i]) update(column / kLength, added[i], subtracted[i]);
+      }
+    }
+  }
+
+  template <class Cell>
+  __device__ __forceinline__ void update(unsigned slot, const Cell& entering,
+                                         const Cell& leaving) const {
+    uint4* const quads = shared_at<uint4>(0) + tile_.padding() + slot;
+    std::uint32_t sums[kLength];
+#pragma unroll
+    for (int q = 0; q < kPlanes; ++q) {
+      const uint4 quad = quads[q * tile_.plane_stride()];
+      sums[4 * q] = quad.x;
+      sums[4 * q + 1] = quad.y;
+      sums[4 * q + 2] = quad.z;
+      sums[4 * q + 3] = quad.w;
+    }
+    Word added[kVectorWords];
+    Word subtracted[kVectorWords];
+    entering.read(added);
+    leaving.read(subtracted);
+#pragma unroll
+    for (int i = 0; i < kVectorWords; ++i) {
+      add_pixels<T>(sums + i * kPerWord<T>, added[i], Second::subtract, subtracted[i]);
+    }
+#pragma unroll
+    for (int q = 0; q < kPlanes; ++q) {
+      quads[q * tile_.plane_stride()] = {sums[4 * q], sums[4 * q + 1], sums[4 * q + 2],
+                                         sums[4 * q + 3]};
+    }
+  }
+
+  /// Copying the sums of columns inside the image is far cheaper than gathering pixels. Under
+  /// `wrap` those columns may be in another block's tile.
+  __device__ __forceinline__ void copy_border() const {
+    const int left = max(origin_, -a_.x.radius * kChannels);
+    if (left >= 0 && end_ <= size()) return;
+    copy_columns(left, 0);
+    copy_columns(size(), end_);
+    __syncthreads();
+  }
+
+  /// A block's width is a whole number of pixels and of runs, so both addresses step evenly.
+  __device__ __forceinline__ void copy_columns(int first, int end) const {
+    int element = first + static_cast<int>(threadIdx.x);
+    if (element >= end) return;
+    const int step = static_cast<int>(blockDim.x) / kPlanes;
+    const int source_step = a_.border == Border::replicate ? 0 : -step;
+    int source = tile_.word(source_element<kChannels>(a_.x, element) - origin_);
+    int target = tile_.word(element - origin_);
+#pragma unroll 1
+    for (; element < end; element += static_cast<int>(blockDim.x)) {
+      *shared_at<Word>(target) = *shared_at<Word>(source);
+      source += source_step;
+      target += step;
+    }
+  }
+
+  const Arguments<T>& a_;
+  runs::Tile tile_;
+  int origin_;
+  /// Where the columns end that any window holds.
+  int end_;
+  int ragged_source_ = kNoSource;
+  int ragged_word_ = 0;
+};
+
+}  // namespace stencils::bands

@@ -1,0 +1,180 @@
+// Fills the table: one kernel sums the image's columns over chunks as high as a band, and another
+// adds up the chunks that each band starts from. Nothing is subtracted.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstdint>
+
+#include "library/box_mean/bands/arguments.cuh"
+#include "library/box_mean/bands/cell.cuh"
+#include "library/device/launch.cuh"
+
+namespace stencils::bands {
+
+inline constexpr int kTableThreads = 128;
+/// The bands that a thread of the second kernel makes, which have most of their chunks in common.
+inline constexpr int kTableGroup = 8;
+
+/// Adds `count` values that lie `stride` apart. Four chains shorten the latency and the error.
+template <class Sum, class Stride>
+__device__ __forceinline__ Sum strided_total(const Sum* values, int count, Stride stride) {
+  Sum chains[4] = {};
+#pragma unroll 2
+  for (; count >= 4; count -= 4, values += 4 * stride) {
+#pragma unroll
+    for (int i = 0; i < 4; ++i) chains[i] += values[i * stride];
+  }
+#pragma unroll
+  for (int i = 0; i < 3; ++i) {
+    if (i < count) chains[i] += values[i * stride];
+  }
+  return (chains[0] + chains[1]) + (chains[2] + chains[3]);
+}
+
+/// The sums down the columns of one cell. Those past the row's end mean nothing.
+template <class T>
+class CellSums {
+  using Sum = NarrowSum<T>;
+  static constexpr int kElements = Cell<T>::kElements;
+  /// The rows whose loads are in flight together.
+  static constexpr int kBatch = 4;
+
+ public:
+  __device__ __forceinline__ CellSums(const Arguments<T>& a, int element)
+      : a_(a), span_(a.in), element_(element) {}
+
+  __device__ __forceinline__ void add_rows(int first, int end) {
+#pragma unroll 1
+    for (; first < end; first += kBatch) {
+      Cell<T> cells[kBatch];
+#pragma unroll
+      for (int i = 0; i < kBatch; ++i) {
+        const int row = a_.y.source_if_reached(first + i);
+        if (first + i < end && row >= 0) load(a_.in.row(row), cells[i]);
+      }
+#pragma unroll
+      for (int i = 0; i < kBatch; i += 2) add(cells[i], cells[i + 1]);
+    }
+  }
+
+  __device__ __forceinline__ void store(Sum* table_row) const {
+    using Quad = std::conditional_t<kIsFloat<T>, float4, uint4>;
+#pragma unroll
+    for (int i = 0; i < kElements; i += 4) {
+      *reinterpret_cast<Quad*>(table_row + element_ + i) = {sums_[i], sums_[i + 1], sums_[i + 2],
+                                                            sums_[i + 3]};
+    }
+  }
+
+ private:
+  __device__ __forceinline__ void load(const T* row, Cell<T>& cell) const {
+    if (span_.holds(row + element_)) {
+      cell.load(row + element_);
+    } else {
+      cell.gather(
+          row, [&](int i) { return element_ + i < a_.row_elements() ? element_ + i : kNoSource; });
+    }
+  }
+
+  __device__ __forceinline__ void add(const Cell<T>& one, const Cell<T>& other) {
+    Word first[kVectorWords];
+    Word second[kVectorWords];
+    one.read(first);
+    other.read(second);
+#pragma unroll
+    for (int i = 0; i < kVectorWords; ++i) {
+      if constexpr (kIsFloat<T>) {
+        sums_[i] += __uint_as_float(first[i]) + __uint_as_float(second[i]);
+      } else {
+        add_pixels<T>(sums_ + i * kPerWord<T>, first[i], Second::add, second[i]);
+      }
+    }
+  }
+
+  const Arguments<T>& a_;
+  Span span_;
+  int element_;
+  Sum sums_[kElements] = {};
+};
+
+/// A chunk's first rows, its head, complete the sum of an earlier band, and go to that band's row.
+/// Blocks go down the image first, so that L2 still has the rows that a border repeats.
+template <class T>
+__global__ void __launch_bounds__(kTableThreads)
+    total_chunks(const __grid_constant__ Arguments<T> a) {
+  const TablePlan& table = a.plan.table;
+  const unsigned chunks = a.plan.bands + table.whole;
+  const int chunk = static_cast<int>(blockIdx.x % chunks);
+  const int element =
+      static_cast<int>(blockIdx.x / chunks * kTableThreads + threadIdx.x) * Cell<T>::kElements;
+  if (element >= a.row_elements()) return;
+  const int first = table.origin + chunk * a.plan.band_rows;
+  CellSums<T> sums(a, element);
+  // A loop, so that the code stands once: the head, and then the rest.
+#pragma unroll 1
+  for (int part = 0; part < (chunk < a.plan.total_rows() ? 2 : 1); ++part) {
+    const bool is_head = part == 0;
+    sums.add_rows(first + (is_head ? 0 : table.head),
+                  first + (is_head ? table.head : a.plan.band_rows));
+    const bool head_is_read = chunk >= table.whole && (table.head != 0 || table.whole == 0);
+    if (!is_head || head_is_read)
+      sums.store(is_head ? a.starts(chunk - table.whole) : a.totals(chunk));
+  }
+}
+
+template <class T>
+__global__ void __launch_bounds__(kTableThreads)
+    add_chunks(const __grid_constant__ Arguments<T> a) {
+  using Sum = NarrowSum<T>;
+  const TablePlan& table = a.plan.table;
+  const unsigned groups = ceil_div(a.plan.bands, kTableGroup);
+  const int first = static_cast<int>(blockIdx.x % groups) * kTableGroup;
+  const int element = static_cast<int>(blockIdx.x / groups * kTableThreads + threadIdx.x);
+  if (element >= a.row_elements()) return;
+  const int bands = min(a.plan.bands - first, kTableGroup);
+  const Sum* const totals = a.totals(first) + element;
+  Sum* const starts = a.starts(first) + element;
+  const std::int64_t pitch = table.pitch;
+
+  // Band `i` has the chunks from `i` to before `i + whole`: some early ones, those that the whole
+  // group has, and some late ones.
+  constexpr int kEnds = kTableGroup - 1;
+  const int first_late = max(table.whole, kEnds);
+  Sum early[kEnds];
+  Sum late[kEnds];
+  Sum sums[kTableGroup];
+#pragma unroll
+  for (int k = 0; k < kEnds; ++k) {
+    early[k] = k < bands - 1 + table.whole ? totals[k * pitch] : 0;
+    late[k] = first_late + k < bands - 1 + table.whole ? totals[(first_late + k) * pitch] : 0;
+  }
+#pragma unroll
+  for (int i = 0; i < kTableGroup; ++i)
+    sums[i] = table.head != 0 && i < bands ? starts[i * pitch] : 0;
+  const Sum common = strided_total(totals + kEnds * pitch, table.whole - kEnds, pitch);
+#pragma unroll
+  for (int i = 0; i < kTableGroup; ++i) {
+#pragma unroll
+    for (int k = 0; k < kEnds; ++k) {
+      if (k >= i && k - i < table.whole) sums[i] += early[k];
+      if (k < i && first_late + k - i < table.whole) sums[i] += late[k];
+    }
+    if (i < bands) starts[i * pitch] = sums[i] + common;
+  }
+}
+
+template <class T>
+void fill_table(const Arguments<T>& a, cudaStream_t stream) {
+  const Plan& plan = a.plan;
+  const auto shape = [&](int thread_elements, int down) {
+    return LaunchShape{dim3(ceil_div(a.row_elements(), kTableThreads * thread_elements) * down),
+                       dim3(kTableThreads)};
+  };
+  launch(total_chunks<T>, shape(Cell<T>::kElements, plan.bands + plan.table.whole), stream, a);
+  if (plan.table.whole != 0) {
+    launch(add_chunks<T>, shape(1, ceil_div(plan.bands, kTableGroup)), stream, a);
+  }
+}
+
+}  // namespace stencils::bands

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <algorithm>
+
+namespace stencils {
+
+/// What a GPU can hold at once. Shared memory is in bytes.
+struct DeviceLimits {
+  int multiprocessors;
+  int threads_per_multiprocessor;
+  int shared_per_multiprocessor;
+  int shared_per_block;
+
+  /// What the driver adds to each block's shared memory.
+  static constexpr int kReservedShared = 1024;
+
+  /// How many blocks a multiprocessor holds, if its registers suffice for `most_threads`.
+  [[nodiscard]] constexpr int resident_blocks(int threads, int shared, int most_threads) const {
+    if (shared > shared_per_block) return 0;
+    return std::max(std::min(std::min(most_threads, threads_per_multiprocessor) / threads,
+                             shared_per_multiprocessor / (shared + kReservedShared)),
+                    1);
+  }
+};
+
+DeviceLimits current_limits();
+
+}  // namespace stencils
