@@ -88,8 +88,10 @@ void run(ImageView<const T> in, ImageView<T> out, const BoxMeanOptions& options,
   const bool small_window = strips::takes(job);
   const auto sweep = small_window && !sweep_beats_strips(job) ? std::nullopt : useful_sweep(job);
   const auto bands = useful_bands(job);
-  // A sweep needs no scratch memory, so where one will do, a call neither allocates nor refuses.
-  if (bands && (!sweep || given_bytes(scratch) >= bands::scratch_bytes(*bands))) {
+  const std::size_t given = given_bytes(scratch);
+  // Where another kernel makes do with the memory at hand, a call neither allocates nor refuses.
+  const auto another_fits = [&] { return sweep || given >= two_pass::scratch_bytes(job); };
+  if (bands && (given >= bands::scratch_bytes(*bands) || !another_fits())) {
     with_scratch(bands::scratch_bytes(*bands), scratch, stream,
                  [&](std::byte* memory) { bands::run(job, *bands, memory, stream); });
   } else if (sweep) {

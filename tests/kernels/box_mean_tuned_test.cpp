@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <random>
 #include <string>
 #include <utility>
 #include <vector>
@@ -163,6 +164,36 @@ TEST(TunedFloats, StayWithinTheirBoundOnConstantImages) {
       EXPECT_NEAR(lowest, value, 1e-5 * value) << describe(problem);
       EXPECT_NEAR(highest, value, 1e-5 * value) << describe(problem);
     }
+  }
+}
+
+TEST(Bands, MirrorAPixelThatTwoStripsShare) {
+  if (!has_gpu()) GTEST_SKIP() << "no GPU";
+  const auto& variant = find_variant<variants::BoxMeanCall>("bands");
+  std::mt19937 random(3);
+  // The rows have one or two elements more than a whole number of pieces.
+  for (const ElementType type : {ElementType::u8, ElementType::u16}) {
+    for (const std::int64_t width : {171, 342}) {
+      EXPECT_TRUE(
+          check_on_random_pixels(variant, {type, width, 20, 3, {16, Border::mirror}}, {}, random));
+    }
+  }
+}
+
+// The columns just beyond the window's reach get darker, while a run's change is at its largest.
+TEST(TunedWords, WrapInTheTallestWindow) {
+  if (!has_gpu()) GTEST_SKIP() << "no GPU";
+  const BoxMeanProblem problem{ElementType::u16, 48, 4400, 1, {{17, 2047}, Border::wrap}};
+  std::vector<std::uint16_t> input(problem.elements(), 65535);
+  for (std::int64_t y = problem.height / 2; y < problem.height; ++y) {
+    std::fill_n(&input[(y + 1) * problem.width - problem.options.radius.x - 8], 8, 0);
+  }
+  for (const char* name : {"sweep", "bands"}) {
+    const auto& variant = find_variant<variants::BoxMeanCall>(name);
+    const auto output =
+        run_box_mean(variant, problem, input).value_or(std::vector<std::uint16_t>{});
+    ASSERT_EQ(output.size(), input.size()) << name;
+    EXPECT_TRUE(matches_reference(variant, problem, input, output)) << name;
   }
 }
 

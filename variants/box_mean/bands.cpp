@@ -33,7 +33,7 @@ Launch prepare(const BoxMeanCall& call) {
 const Registration<BoxMeanCall> registration({
     .name = "bands",
     .summary = "tuned, bands of whole rows that start from a table of sums",
-    .supports = "radius 8 to 1024",
+    .supports = "radius from 8, and up to 1024 for f32",
     .shared_memory = true,
     .refuses = refuses,
     .error_bound = tuned_error_bound,

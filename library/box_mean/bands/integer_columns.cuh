@@ -40,7 +40,7 @@ class IntegerColumns {
     const std::uint32_t* const starts = a_.starts(band);
 #pragma unroll 8
     for (int column = thread; column < a_.plan.columns; column += static_cast<int>(blockDim.x)) {
-      const int source = source_element<kChannels>(a_.x, origin_ + column);
+      const int source = start_source(origin_ + column);
       *shared_at<Word>(tile_.word(column)) = source >= 0 ? __ldg(starts + source) : 0;
     }
   }
@@ -75,6 +75,17 @@ class IntegerColumns {
   }
 
   [[nodiscard]] __device__ __forceinline__ int size() const { return a_.x.size * kChannels; }
+
+  [[nodiscard]] __device__ __forceinline__ int wrapped(int element) const {
+    return element + (element < 0 ? size() : 0) - (element >= size() ? size() : 0);
+  }
+
+  /// A cell that wraps round is stepped whole, so its columns that no window holds must start right
+  /// too: a negative sum would break the bound on a run's change.
+  [[nodiscard]] __device__ __forceinline__ int start_source(int element) const {
+    if (a_.border != Border::wrap) return source_element<kChannels>(a_.x, element);
+    return wrapped(element) < size() ? wrapped(element) : kNoSource;
+  }
 
   /// The columns that are summed from pixels. The others are zero, or copied from these.
   [[nodiscard]] __device__ __forceinline__ int first_loaded() const {
@@ -136,7 +147,7 @@ class IntegerColumns {
 #pragma unroll
       for (int i = 0; i < kBatch; ++i) {
         const int element = first + i * stride;
-        const int source = element + (element < 0 ? size() : 0) - (element >= size() ? size() : 0);
+        const int source = wrapped(element);
         is_whole[i] = element < end && source >= margin(kAligned) &&
                       source + kLength + margin(kAligned) <= size();
         if (!is_whole[i]) continue;
@@ -197,7 +208,9 @@ class IntegerColumns {
     if (element >= end) return;
     const int step = static_cast<int>(blockDim.x) / kPlanes;
     const int source_step = a_.border == Border::replicate ? 0 : -step;
-    int source = tile_.word(source_element<kChannels>(a_.x, element) - origin_);
+    // A strip may start within the last pixel, and then lacks the mirror image of its other
+    // channels.
+    int source = tile_.word(max(source_element<kChannels>(a_.x, element) - origin_, 0));
     int target = tile_.word(element - origin_);
 #pragma unroll 1
     for (; element < end; element += static_cast<int>(blockDim.x)) {
