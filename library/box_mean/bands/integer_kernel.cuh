@@ -54,7 +54,7 @@ class IntegerRow {
     const int warps = static_cast<int>(blockDim.x / kWarpSize);
     const int lane = static_cast<int>(threadIdx.x % kWarpSize);
     const int pieces = ceil_div(end_ - start_, kPiece);
-    Totals* const totals = shared_at<Totals>(layout_.piece_totals);
+    auto* const totals = shared_at<Totals>(layout_.piece_totals);
     // Where the total of the lane's channel `j` lies among those of a piece.
     int places[kChannels];
     Sum carries[kChannels];
