@@ -23,9 +23,9 @@ constexpr auto kGpu = variants::Processor::gpu;
 
 /// Radii for each of the library's kernels. The last two need scratch memory.
 constexpr int kHugeRadius = 3000;
-constexpr Radius kBandsRadius{1500, 100};
-constexpr std::array<Radius, 7> kRadii = {1,          4, 20, 150, Radius{600, 100}, kBandsRadius,
-                                          kHugeRadius};
+constexpr Radius kBandsRadius{2000, 90};
+constexpr std::array<Radius, 7> kRadii = {
+    1, 4, 20, Radius{150, 90}, Radius{600, 90}, kBandsRadius, kHugeRadius};
 constexpr int kLargestRadiusWithoutScratch = 1024;
 
 /// Uploads and memsets may still be under way on the default stream when they return.
