@@ -90,20 +90,35 @@ class ConstantDivider {
   }
 };
 
+/// A quotient below 2^16, from the dividend as a float and from its low bits. The estimate is
+/// within 0.1, so rounding it gives the floor or one more.
+template <class Count>
+__device__ __forceinline__ std::uint32_t small_quotient(float dividend, Count low_bits,
+                                                        Count count) {
+  // Adding 2^23 leaves the nearest integer in a float's low bits.
+  constexpr float kRounder = 8388608.0F;
+  const float estimate = fmaf(dividend, reciprocal(static_cast<float>(count)), kRounder);
+  const std::uint32_t quotient = __float_as_uint(estimate) - __float_as_uint(kRounder);
+  const Count remainder = low_bits - quotient * count;
+  return quotient -
+         static_cast<std::uint32_t>(remainder >> (std::numeric_limits<Count>::digits - 1));
+}
+
 /// The exact mean of 8- or 16-bit pixels, for counts that change too often to pay for a `Divider`.
-/// A float estimate is within 0.1 of the quotient, so rounding it gives the floor or one more.
 template <class Sum, class Count>
 __device__ __forceinline__ std::uint32_t integer_mean(Sum sum, Count count, Rounding rounding) {
   static_assert(std::is_unsigned_v<Sum> && std::is_unsigned_v<Count>);
-  // Adding 2^23 leaves the nearest integer in a float's low bits.
-  constexpr float kRounder = 8388608.0F;
   sum += rounding_term(count, rounding);
-  const float estimate =
-      fmaf(static_cast<float>(sum), reciprocal(static_cast<float>(count)), kRounder);
-  const std::uint32_t quotient = __float_as_uint(estimate) - __float_as_uint(kRounder);
-  const Count remainder = static_cast<Count>(sum) - quotient * count;
-  return quotient -
-         static_cast<std::uint32_t>(remainder >> (std::numeric_limits<Count>::digits - 1));
+  return small_quotient(static_cast<float>(sum), static_cast<Count>(sum), count);
+}
+
+/// The same for the sum `base + change`, where `base` is a sum of as many pixels or fewer. Means
+/// that share a base and a count share its slow conversions.
+__device__ __forceinline__ std::uint32_t integer_mean(std::uint64_t base, std::int32_t change,
+                                                      std::uint32_t count, Rounding rounding) {
+  base += rounding_term(count, rounding);
+  return small_quotient(static_cast<float>(base) + static_cast<float>(change),
+                        static_cast<std::uint32_t>(base) + change, count);
 }
 
 template <class T, class Sum>

@@ -4,6 +4,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <limits>
 
@@ -62,6 +63,20 @@ TEST(Division, TheEstimateIsExactUpToTheLargestWindow) {
     for (const Rounding rounding : {Rounding::truncate, Rounding::nearest}) {
       EXPECT_TRUE(is_exact<std::uint16_t>(
           count, rounding, [&](std::uint64_t sum) { return integer_mean(sum, count, rounding); }));
+    }
+  }
+}
+
+TEST(Division, TheEstimateIsExactFromABaseAndAChange) {
+  for (std::uint32_t count = 2; count <= 32769U * 4097; count = 5 * count / 2 + 1) {
+    const std::int64_t largest = std::int64_t{65535} * count;
+    for (const Rounding rounding : {Rounding::truncate, Rounding::nearest}) {
+      for (const std::int64_t step : {INT32_MIN, -12345677, INT32_MAX}) {
+        EXPECT_TRUE(is_exact<std::uint16_t>(count, rounding, [&](std::int64_t sum) {
+          const std::int64_t base = std::clamp<std::int64_t>(sum - step, 0, largest);
+          return integer_mean(base, static_cast<std::int32_t>(sum - base), count, rounding);
+        }));
+      }
     }
   }
 }

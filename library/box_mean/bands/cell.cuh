@@ -15,14 +15,14 @@ class Span {
  public:
   template <class T>
   __device__ __forceinline__ explicit Span(ImageView<const T> image)
-      : first_(reinterpret_cast<std::uintptr_t>(image.data) + kVectorBytes),
+      : first_(reinterpret_cast<std::uintptr_t>(image.data)),
         end_(reinterpret_cast<std::uintptr_t>(image.row(image.height - 1) + image.row_elements())) {
   }
 
-  /// Whether it holds all cells that start in the `bytes` from `pointer` on.
-  [[nodiscard]] __device__ __forceinline__ bool holds(const void* pointer, int bytes = 0) const {
-    const auto address = reinterpret_cast<std::uintptr_t>(pointer);
-    return address >= first_ && address + bytes + 2 * kVectorBytes <= end_;
+  [[nodiscard]] __device__ __forceinline__ bool holds(const void* pointer) const {
+    const int offset = misalignment(pointer, kVectorBytes);
+    const auto vector = reinterpret_cast<std::uintptr_t>(pointer) - offset;
+    return vector >= first_ && vector + (offset == 0 ? 1 : 2) * kVectorBytes <= end_;
   }
 
  private:
@@ -43,24 +43,21 @@ class Cell {
     if (offset_ != 0) high_ = __ldg(at_byte<uint4>(first, -offset_) + 1);
   }
 
-  /// Loads element `i` from `row[source(i)]`, or nothing where that index is negative.
-  template <class Source>
-  __device__ __forceinline__ void gather(const T* row, Source source) {
-    // A loop, as this is rare and would otherwise outweigh the kernel's code.
-#pragma unroll 1
+  /// Loads up to `count` elements one by one, where a vector would leave the image.
+  __device__ __forceinline__ void gather(const T* first, int count) {
+    Word values[kElements] = {};
+#pragma unroll
     for (int i = 0; i < kElements; ++i) {
-      const int index = source(i);
-      Word value = 0;
+      if (i >= count) continue;
       if constexpr (kPerWord<T> == 1) {
-        if (index >= 0) value = __float_as_uint(__ldg(row + index));
-        low_ = {low_.y, low_.z, low_.w, value};
+        values[i] = __float_as_uint(__ldg(first + i));
       } else {
-        constexpr int kBits = 8 * sizeof(T);
-        if (index >= 0) value = __ldg(row + index);
-        low_ = {__funnelshift_r(low_.x, low_.y, kBits), __funnelshift_r(low_.y, low_.z, kBits),
-                __funnelshift_r(low_.z, low_.w, kBits), __funnelshift_r(low_.w, value, kBits)};
+        values[i] = __ldg(first + i);
       }
     }
+    constexpr int kStep = kPerWord<T>;
+    low_ = {pack<T>(values), pack<T>(values + kStep), pack<T>(values + 2 * kStep),
+            pack<T>(values + 3 * kStep)};
   }
 
   __device__ __forceinline__ void read(Word (&words)[kVectorWords]) const {

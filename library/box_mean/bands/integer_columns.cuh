@@ -26,6 +26,8 @@ class IntegerColumns {
     end_ = end + reach;
     if (is_zero_outside()) origin_ = max(origin_, 0);
     find_ragged_element();
+    left_copy_ = find_copy(first_copied());
+    right_copy_ = find_copy(size());
   }
 
   /// The row's element at the start of the tile.
@@ -195,26 +197,36 @@ class IntegerColumns {
   /// Copying the sums of columns inside the image is far cheaper than gathering pixels. Under
   /// `wrap` those columns may be in another block's tile.
   __device__ __forceinline__ void copy_border() const {
-    const int left = max(origin_, -a_.x.radius * kChannels);
-    if (left >= 0 && end_ <= size()) return;
-    copy_columns(left, 0);
-    copy_columns(size(), end_);
+    if (first_copied() >= 0 && end_ <= size()) return;
+    copy_columns(first_copied(), 0, left_copy_);
+    copy_columns(size(), end_, right_copy_);
     __syncthreads();
   }
 
-  /// A block's width is a whole number of pixels and of runs, so both addresses step evenly.
-  __device__ __forceinline__ void copy_columns(int first, int end) const {
-    int element = first + static_cast<int>(threadIdx.x);
-    if (element >= end) return;
-    const int step = static_cast<int>(blockDim.x) / kPlanes;
-    const int source_step = a_.border == Border::replicate ? 0 : -step;
+  [[nodiscard]] __device__ __forceinline__ int first_copied() const {
+    return max(origin_, -a_.x.radius * kChannels);
+  }
+
+  /// The thread's first copy among the columns from `first` on: the word that it reads, above the
+  /// one that it writes. Every row has the same.
+  [[nodiscard]] __device__ __forceinline__ Word find_copy(int first) const {
+    const int element = first + static_cast<int>(threadIdx.x);
     // A strip may start within the last pixel, and then lacks the mirror image of its other
     // channels.
-    int source = tile_.word(max(source_element<kChannels>(a_.x, element) - origin_, 0));
-    int target = tile_.word(element - origin_);
+    const Word source = tile_.word(max(source_element<kChannels>(a_.x, element) - origin_, 0));
+    return unhoistable(source << 16 | tile_.word(element - origin_));
+  }
+
+  /// A block's width is a whole number of pixels and of runs, so both addresses step evenly.
+  __device__ __forceinline__ void copy_columns(int first, int end, Word copy) const {
+    const int threads = static_cast<int>(blockDim.x);
+    const int step = threads / kPlanes;
+    const int source_step = a_.border == Border::replicate ? 0 : -step;
+    const Word* source = shared_at<Word>(static_cast<int>(copy >> 16));
+    Word* target = shared_at<Word>(static_cast<int>(copy & 0xffff));
 #pragma unroll 1
-    for (; element < end; element += static_cast<int>(blockDim.x)) {
-      *shared_at<Word>(target) = *shared_at<Word>(source);
+    for (int left = end - first - static_cast<int>(threadIdx.x); left > 0; left -= threads) {
+      *target = *source;
       source += source_step;
       target += step;
     }
@@ -227,6 +239,8 @@ class IntegerColumns {
   int end_;
   int ragged_source_ = kNoSource;
   int ragged_word_ = 0;
+  Word left_copy_;
+  Word right_copy_;
 };
 
 }  // namespace stencils::bands

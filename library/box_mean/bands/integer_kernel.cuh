@@ -134,13 +134,15 @@ class IntegerRow {
     const unsigned lowest = max(piece_start, first_);
     const unsigned highest = min(piece_start + kPiece, end_) - 1;
     Word words[kVectorWords];
-    if (kNarrow && a_.x.all_full(static_cast<int>(lowest / kChannels),
-                                 static_cast<int>(highest / kChannels))) {
+    if (!a_.x.all_full(static_cast<int>(lowest / kChannels),
+                       static_cast<int>(highest / kChannels))) {
+      runs::divide_each<T, kLength>(values, bases, a_, element, count_y_, words);
+    } else if constexpr (kNarrow) {
 #pragma unroll
       for (Sum& base : bases) base += divider_.bias();
       runs::divide_alike<T>(values, bases, divider_, words);
     } else {
-      runs::divide_each<T, kLength>(values, bases, a_, element, count_y_, words);
+      runs::divide_alike<T>(values, bases, a_.x.full_count() * count_y_, a_.rounding, words);
     }
     if (element + kLength > first_ && element < end_) {
       runs::store(out_ + element, element - first_, end_ - first_, words);

@@ -113,7 +113,7 @@ std::optional<Plan> plan_integers(const Task& task, const DeviceLimits& device) 
     plan.shared_bytes = IntegerLayout(plan, run).end * kWordBytes;
     for (plan.threads = kThreadStep; plan.threads <= kMaxThreads; plan.threads *= 2) {
       const int resident = device.resident_blocks(plan.threads, plan.shared_bytes, kMaxThreads);
-      if (resident == 0) continue;
+      if (resident == 0 || plan.shared_bytes > kMostIntegerWords * kWordBytes) continue;
       const int bands = std::max(resident * device.multiprocessors / plan.strips, 1);
       const int rows = std::max(ceil_div(static_cast<int>(task.y.size), bands), +kLowestBand);
       plan_bands(task, rows, -radius - 1, 2 * radius + 1, plan);

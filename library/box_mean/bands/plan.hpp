@@ -20,6 +20,9 @@ inline constexpr int kThreadStep = 192;
 /// The threads that a multiprocessor's registers hold.
 inline constexpr int kMaxThreads = 768;
 
+/// A block of integers packs two places in shared memory into one register.
+inline constexpr int kMostIntegerWords = 1 << 16;
+
 /// What a plan depends on.
 struct Task {
   int element_bytes;

@@ -72,8 +72,7 @@ class CellSums {
     if (span_.holds(row + element_)) {
       cell.load(row + element_);
     } else {
-      cell.gather(
-          row, [&](int i) { return element_ + i < a_.row_elements() ? element_ + i : kNoSource; });
+      cell.gather(row + element_, a_.row_elements() - element_);
     }
   }
 

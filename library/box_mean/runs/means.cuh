@@ -37,7 +37,21 @@ __device__ __forceinline__ void divide_alike(Run<T>& values, const Sum (&bases)[
   }
 }
 
-/// For windows whose counts differ, or whose sums need 64 bits. The run starts at the row's
+/// The same where the sums need 64 bits.
+template <class T, int kChannels, class Sum>
+__device__ __forceinline__ void divide_alike(Run<T>& values, const Sum (&bases)[kChannels],
+                                             std::uint32_t count, Rounding rounding,
+                                             Word (&words)[kVectorWords]) {
+#pragma unroll
+  for (int i = 0; i < kLength<T>; ++i) {
+    values[i] =
+        integer_mean(bases[i % kChannels], static_cast<std::int32_t>(values[i]), count, rounding);
+  }
+#pragma unroll
+  for (int i = 0; i < kVectorWords; ++i) words[i] = pack<T>(values + i * kPerWord<T>);
+}
+
+/// For windows whose counts differ. The run starts at the row's
 /// `element`, or up to `kEarly` before the row; `a` has the job's `x`, `border` and `rounding`.
 template <class T, int kEarly = 0, int kChannels, class Sum, class Arguments>
 __device__ __forceinline__ void divide_each(Run<T>& values, const Sum (&bases)[kChannels],

@@ -86,7 +86,11 @@ class IntegerRows {
       } else {
 #pragma unroll
         for (Sum& base : bases) base -= divider.bias();
-        runs::divide_each<T>(values, bases, a_, region_.first_element + own, count_y, words);
+        if (!kNarrow && (cut & 1) == 0) {
+          runs::divide_alike<T>(values, bases, a_.x.full_count() * count_y, a_.rounding, words);
+        } else {
+          runs::divide_each<T>(values, bases, a_, region_.first_element + own, count_y, words);
+        }
       }
       const int behind = kAligned ? 0 : align(words, previous, out);
       if (static_cast<unsigned>(own) < static_cast<unsigned>(end_)) {
