@@ -11,10 +11,9 @@ namespace stencils::harness {
 namespace {
 
 constexpr std::size_t kFewestSamples = 3;
-// A few samples can agree by chance, so a short call is sampled at least this often...
+// A few samples can agree by chance, so a short call is sampled at least this often.
 constexpr std::size_t kEnoughSamples = 25;
-// ...or for this long; a long call averages out its own noise.
-constexpr double kEnoughSeconds = 0.02;
+constexpr double kLargestShareOfBudget = 0.25;
 constexpr std::size_t kMostSamples = 1000;
 constexpr double kWarmupSeconds = 0.002;
 // CUDA's events tick every 32 ns, so no median is known better than this.
@@ -23,12 +22,16 @@ constexpr double kResolutionMicroseconds = 0.032;
 struct Goal {
   /// The median's uncertainty, as a fraction of it.
   double precision;
+  /// After so long, fewer than `kEnoughSamples` will do: a long call averages out its own noise.
+  double enough_seconds;
   double share_of_budget;
 };
 
-// A CPU shared with other programs may never settle, so it is given up on sooner.
+// A CPU shared with other programs may never settle, so it is given up on sooner. But its samples
+// must outlast a spell without a core, in which they agree closely on the scheduler's time slice.
 constexpr Goal goal_for(Processor processor) {
-  return processor == Processor::gpu ? Goal{0.0025, 0.25} : Goal{0.02, 0.05};
+  return processor == Processor::gpu ? Goal{0.0025, 0.02, kLargestShareOfBudget}
+                                     : Goal{0.02, 0.25, 0.05};
 }
 
 bool is_enough(const std::vector<double>& samples, double seconds, Goal goal,
@@ -36,10 +39,12 @@ bool is_enough(const std::vector<double>& samples, double seconds, Goal goal,
   const std::size_t count = samples.size();
   if (sampling.fixed_samples) return std::ssize(samples) >= *sampling.fixed_samples;
   if (count < kFewestSamples || seconds < sampling.min_seconds) return false;
+  const double enough_seconds =
+      std::min(goal.enough_seconds, kLargestShareOfBudget * sampling.budget_seconds);
+  if (count < kEnoughSamples && seconds < enough_seconds) return false;
   if (count >= kMostSamples || seconds >= goal.share_of_budget * sampling.budget_seconds) {
     return true;
   }
-  if (count < kEnoughSamples && seconds < kEnoughSeconds) return false;
   const Quartiles quartiles = quartiles_of(samples);
   return median_uncertainty(quartiles, count) <=
          std::max(goal.precision * quartiles.median, kResolutionMicroseconds);

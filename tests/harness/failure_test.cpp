@@ -111,6 +111,12 @@ TEST_F(GpuFailure, TheDeviceFindsErrorsAndTheTimerSurvivesACallThatWaits) {
   EXPECT_FALSE(mentions(result.of("auto")["disturbed"].dump(), "launch delay"));
 }
 
+TEST_F(Failure, ShortStallDoesNotEndTheSampling) {
+  EXPECT_GT(planted("--variant stalls --size 16 --type u8 --radius 1 --border valid")
+                .of("stalls")["samples"],
+            10);
+}
+
 TEST_F(Failure, ScratchMemoryIsPoisonedAndRecorded) {
   EXPECT_EQ(planted("--variant scratchy" + kProblem).of("scratchy")["scratch_bytes"], 1234);
 }

@@ -79,6 +79,11 @@ void plant_faults_of_views() {
 void plant_declarations() {
   plant(at_100("slow", [](const BoxMeanCall&) { sleep_for(milliseconds(50)); }));
 
+  plant(cpu_variant("stalls", [](const BoxMeanCall& call, int calls) {
+    compute_right_mean(call);
+    if (calls >= 3 && calls <= 7) sleep_for(milliseconds(8));
+  }));
+
   BoxMeanVariant costly = at_100("costly", [](const BoxMeanCall&) { std::raise(SIGSEGV); });
   costly.work = [](const BoxMeanProblem& problem) { return problem.width == 100 ? 1e9 : 1; };
   plant(costly);
