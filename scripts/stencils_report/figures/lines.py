@@ -72,7 +72,7 @@ def caption(axes: Axes, text: str, corner: tuple[float, float], offset: tuple[in
 
 
 def note_line_styles(sheet: Sheet, cases: Sequence[Case]) -> None:
-    sheet.note("Medians; bands span the quartiles")
+    sheet.note("Medians; shading spans the quartiles")
     if any(case.peer for case in cases):
         sheet.note("Dashed: other libraries")
     sheet.note_marks(cases)

@@ -28,7 +28,7 @@ KNOWN = {
     AUTO: Look(INK, "o"),
     "registers": Look(_BLUE, "s"),
     "sweep": Look(_VERMILION, "D"),
-    "bands": Look(_PURPLE, "H"),
+    "bands": Look(_WINE, "H"),
     "running_sum": Look(_GREEN, "^"),
     "separable": Look(_PINK, "v"),
     "shared_tile": Look(_ORANGE, "P"),
