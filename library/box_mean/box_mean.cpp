@@ -85,19 +85,25 @@ void run(ImageView<const T> in, ImageView<T> out, const BoxMeanOptions& options,
   validate(in, out, options);
   if (is_empty(in)) return;
   const Job<T> job = make_job(in, out, options);
-  const bool small_window = strips::takes(job);
-  const auto sweep = small_window && !sweep_beats_strips(job) ? std::nullopt : useful_sweep(job);
   const auto bands = useful_bands(job);
-  const std::size_t given = given_bytes(scratch);
-  // Where another kernel makes do with the memory at hand, a call neither allocates nor refuses.
-  const auto another_fits = [&] { return sweep || given >= two_pass::scratch_bytes(job); };
-  if (bands && (given >= bands::scratch_bytes(*bands) || !another_fits())) {
+  const auto run_bands = [&] {
     with_scratch(bands::scratch_bytes(*bands), scratch, stream,
                  [&](std::byte* memory) { bands::run(job, *bands, memory, stream); });
-  } else if (sweep) {
+  };
+  const std::size_t given = given_bytes(scratch);
+  if (bands && given >= bands::scratch_bytes(*bands)) {
+    run_bands();
+    return;
+  }
+  // Where another kernel makes do with the memory at hand, a call neither allocates nor refuses.
+  const bool small_window = strips::takes(job);
+  const auto sweep = small_window && !sweep_beats_strips(job) ? std::nullopt : useful_sweep(job);
+  if (sweep) {
     sweep::run(job, *sweep, stream);
   } else if (small_window) {
     strips::run(job, stream);
+  } else if (bands && given < two_pass::scratch_bytes(job)) {
+    run_bands();
   } else {
     with_scratch(two_pass::scratch_bytes(job), scratch, stream,
                  [&](std::byte* memory) { two_pass::run(job, memory, stream); });

@@ -34,6 +34,13 @@ __device__ __forceinline__ Word pack(const Word* values) {
   }
 }
 
+/// The same for a whole vector.
+template <class T, int kByte = 0>
+__device__ __forceinline__ void pack_vector(const Word* values, Word (&words)[kVectorWords]) {
+#pragma unroll
+  for (int i = 0; i < kVectorWords; ++i) words[i] = pack<T, kByte>(values + i * kPerWord<T>);
+}
+
 /// What `add_pixels` does with its second word: a signed byte for each of the two.
 enum class Second : std::uint16_t { add = 0x0101, ignore = 0x0001, subtract = 0xff01 };
 

@@ -100,14 +100,14 @@ TEST(SweepPlan, CoversTheImageWithinEachDevice) {
   }
 }
 
-TEST(SweepPlan, OneChannelAsksForNoScratchBelowRadius200) {
+TEST(SweepPlan, OneChannelAsksForNoScratchBelowTheBands) {
   const auto scratch_bytes = []<class T>(T, int radius) {
     return box_mean_scratch_bytes(dense_view<const T>(nullptr, 3000, 2000), {radius});
   };
-  for (int radius = 0; radius < 200; ++radius) {
+  for (int radius = 0; radius <= 256; ++radius) {
     EXPECT_EQ(scratch_bytes(std::uint8_t{}, radius), 0U) << radius;
     EXPECT_EQ(scratch_bytes(std::uint16_t{}, radius), 0U) << radius;
-    EXPECT_EQ(scratch_bytes(float{}, radius), 0U) << radius;
+    EXPECT_EQ(scratch_bytes(float{}, radius) == 0, radius < 200) << radius;
   }
 }
 

@@ -1,7 +1,8 @@
 #include "library/box_mean/bands/plan.hpp"
 
 #include <algorithm>
-#include <limits>
+
+#include "library/box_mean/cheapest.hpp"
 
 namespace stencils::bands {
 namespace {
@@ -31,22 +32,6 @@ void plan_bands(const Task& task, int band_rows, int origin, int length, Plan& p
                 round_up(row_elements(task), kWarpSize)};
 }
 
-/// Keeps the plan of the lowest cost.
-class Choice {
- public:
-  void offer(const Plan& plan, double cost) {
-    if (cost >= lowest_) return;
-    best_ = plan;
-    lowest_ = cost;
-  }
-
-  [[nodiscard]] std::optional<Plan> best() const { return best_; }
-
- private:
-  std::optional<Plan> best_;
-  double lowest_ = std::numeric_limits<double>::infinity();
-};
-
 /// The time of the busiest multiprocessor, where a block takes `steps` that each cost `work` and
 /// `latency`. Blocks that run together hide each other's latency.
 double predict_cost(const Plan& plan, const DeviceLimits& device, int resident, double steps,
@@ -68,7 +53,7 @@ std::optional<Plan> plan_floats(const Task& task, const DeviceLimits& device) {
   Plan plan{};
   plan_bands(task, kChunk, kChunk - radius, 2 * radius - kChunk, plan);
   plan.chain_step = std::min((2 * radius + kChunk / 2) / kChunk, plan.bands);
-  Choice choice;
+  Cheapest<Plan> choice;
   for (const bool keeps_columns : {false, true}) {
     for (plan.threads = kThreadStep; plan.threads <= kMaxThreads; plan.threads *= 2) {
       const int warm_up = ceil_div(2 * reach(task), plan.threads);
@@ -106,7 +91,7 @@ std::optional<Plan> plan_integers(const Task& task, const DeviceLimits& device) 
   if (widest < piece) return std::nullopt;
   const int fewest = ceil_div(row_elements(task), widest);
   Plan plan{};
-  Choice choice;
+  Cheapest<Plan> choice;
   for (int extra = 0; extra <= kExtraStrips; ++extra) {
     plan_strips(task, fewest + extra * ceil_div(fewest, kExtraStrips), piece, plan);
     plan.columns = round_up(plan.strip_elements + halo, piece);

@@ -32,8 +32,7 @@ __device__ __forceinline__ void divide_alike(Run<T>& values, const Sum (&bases)[
   } else {
 #pragma unroll
     for (Word& value : values) value >>= divider.shift();
-#pragma unroll
-    for (int i = 0; i < kVectorWords; ++i) words[i] = pack<T>(values + i * kPerWord<T>);
+    pack_vector<T>(values, words);
   }
 }
 
@@ -47,12 +46,11 @@ __device__ __forceinline__ void divide_alike(Run<T>& values, const Sum (&bases)[
     values[i] =
         integer_mean(bases[i % kChannels], static_cast<std::int32_t>(values[i]), count, rounding);
   }
-#pragma unroll
-  for (int i = 0; i < kVectorWords; ++i) words[i] = pack<T>(values + i * kPerWord<T>);
+  pack_vector<T>(values, words);
 }
 
-/// For windows whose counts differ. The run starts at the row's
-/// `element`, or up to `kEarly` before the row; `a` has the job's `x`, `border` and `rounding`.
+/// For windows whose counts differ. The run starts at the row's `element`, or up to `kEarly` before
+/// the row; `a` has the job's `x`, `border` and `rounding`.
 template <class T, int kEarly = 0, int kChannels, class Sum, class Arguments>
 __device__ __forceinline__ void divide_each(Run<T>& values, const Sum (&bases)[kChannels],
                                             const Arguments& a, int element, int count_y,
@@ -70,8 +68,7 @@ __device__ __forceinline__ void divide_each(Run<T>& values, const Sum (&bases)[k
     values[i] = integer_mean(bases[i % kChannels] + widen<Sum>(values[i]),
                              static_cast<std::uint32_t>(count_x) * count_y, a.rounding);
   }
-#pragma unroll
-  for (int i = 0; i < kVectorWords; ++i) words[i] = pack<T>(values + i * kPerWord<T>);
+  pack_vector<T>(values, words);
 }
 
 /// Writes those elements of an aligned run that lie in a stretch of `count`, in which the run

@@ -90,9 +90,7 @@ class ColumnSums {
     }
 #pragma unroll
     for (std::uint32_t& window : windows) window = Divide::divide(window);
-#pragma unroll
-    for (int i = 0; i < kVectorWords; ++i)
-      words[i] = pack<T, Divide::kByte>(windows + i * kPerWord<T>);
+    pack_vector<T, Divide::kByte>(windows, words);
     if constexpr (Shape::kLeadIn != 0) skip_lead_in<Shape>(words);
   }
 

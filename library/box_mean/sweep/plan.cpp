@@ -1,9 +1,9 @@
 #include "library/box_mean/sweep/plan.hpp"
 
 #include <algorithm>
-#include <limits>
 
 #include "library/arithmetic.hpp"
+#include "library/box_mean/cheapest.hpp"
 #include "library/box_mean/sweep/tile_layout.hpp"
 
 namespace stencils::sweep {
@@ -99,8 +99,7 @@ double predict_cost(const Task& task, const DeviceLimits& device, const Plan& pl
 
 std::optional<Plan> make_plan(const Task& task, const DeviceLimits& device) {
   const Geometry& g = task.geometry;
-  std::optional<Plan> best;
-  double best_cost = std::numeric_limits<double>::infinity();
+  Cheapest<Plan> choice;
   for (const bool keeps_rows : {false, true}) {
     // Integers gain nothing from the ring: it leaves room for too few threads.
     if (keeps_rows && !g.is_float) break;
@@ -114,15 +113,11 @@ std::optional<Plan> make_plan(const Task& task, const DeviceLimits& device) {
         plan_bands(task,
                    std::max(half_waves * resident * device.multiprocessors / 2 / plan->strips, 1),
                    *plan);
-        const double cost = predict_cost(task, device, *plan, resident);
-        if (cost < best_cost) {
-          best = plan;
-          best_cost = cost;
-        }
+        choice.offer(*plan, predict_cost(task, device, *plan, resident));
       }
     }
   }
-  return best;
+  return choice.best();
 }
 
 }  // namespace stencils::sweep
