@@ -35,6 +35,11 @@ struct Axis {
 
   /// Whether the window is all there is to add, and `near_source_index` covers it.
   [[nodiscard]] constexpr bool is_near() const { return repeats == 0 && radius < size; }
+
+  /// With the whole window, if there is more to add.
+  [[nodiscard]] constexpr Axis uncut() const {
+    return is_near() ? *this : Axis{size, fixed_count / 2, 0, fixed_count, border};
+  }
 };
 
 /// For a positive `size`, and a radius that `validate` has accepted.

@@ -48,7 +48,8 @@ std::optional<Choice> choose_within(const Job<T>& job, std::size_t scratch_bytes
   };
 
   if (strips::takes(job)) offer({Kernel::strips}, predictor.strips());
-  if (const Job<T> rows = tiles::laid_in_rows(job); tiles::takes(rows)) {
+  if (Job<T> rows = tiles::laid_in_rows(job); tiles::takes(rows)) {
+    rows.x = rows.x.uncut();
     offer({Kernel::tiles}, predictor_for(rows, device).tiles());
   }
   if constexpr (sizeof(T) == 1) {

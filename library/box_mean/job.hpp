@@ -48,9 +48,12 @@ struct Job {
 
   /// Whether the single-pass kernels' 32-bit positions and one-step borders cover it.
   [[nodiscard]] constexpr bool is_compact() const {
+    return x.is_near() && y.is_near() && has_short_lines();
+  }
+
+  [[nodiscard]] constexpr bool has_short_lines() const {
     constexpr std::int64_t kLongestLine = std::int64_t{1} << 28;
-    return x.is_near() && y.is_near() && in.row_elements() < kLongestLine &&
-           in.height < kLongestLine;
+    return in.row_elements() < kLongestLine && in.height < kLongestLine;
   }
 };
 

@@ -25,6 +25,14 @@ class NearAxis {
     return static_cast<unsigned>(position) < static_cast<unsigned>(size) ? position : outside;
   }
 
+  /// The same for an axis that is `uncut`, of two pixels or more.
+  [[nodiscard]] constexpr int far_source(int position) const {
+    do {
+      position = source(position);
+    } while (radius >= size && static_cast<unsigned>(position) >= static_cast<unsigned>(size));
+    return position;
+  }
+
   /// The same for a position that is known not to lie after the line, or not before it.
   [[nodiscard]] constexpr int source_before_end(int position) const {
     return position >= 0 ? position : slope_ * position + before_;

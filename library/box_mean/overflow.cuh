@@ -52,6 +52,16 @@ __device__ __forceinline__ bool holds_finite(const T* pixel) {
   return is_finite(detail::same_bits<T>(bits));
 }
 
+template <Attempt kAttempt, class T>
+__device__ __forceinline__ void store_mean(float mean, T* pixel, Watch& watch) {
+  if constexpr (kAttempt == Attempt::first) {
+    watch.see(mean);
+    *pixel = static_cast<T>(mean);
+  } else if (!holds_finite(pixel)) {
+    *pixel = static_cast<T>(grown(mean));
+  }
+}
+
 /// Writes a column of `rows` means, up to `kHeight`, to pixels that lie `step` bytes apart.
 template <Attempt kAttempt, int kHeight, class T>
 __device__ __forceinline__ void store_means(const float* means, int rows, T* out, std::int64_t step,
@@ -61,27 +71,18 @@ __device__ __forceinline__ void store_means(const float* means, int rows, T* out
 #pragma unroll
     for (int i = 0; i < kHeight; ++i) values[i] = means[i];
 #pragma unroll
-    for (const float mean : values) {
-      watch.see(mean);
-      *take_row(out, step) = static_cast<T>(mean);
-    }
+    for (const float mean : values) store_mean<kAttempt>(mean, take_row(out, step), watch);
     return;
   }
 #pragma unroll 1
   for (int i = 0; i < min(rows, kHeight); ++i) {
-    T* const pixel = take_row(out, step);
-    if constexpr (kAttempt == Attempt::first) {
-      watch.see(means[i]);
-      *pixel = static_cast<T>(means[i]);
-    } else if (!holds_finite(pixel)) {
-      *pixel = static_cast<T>(grown(means[i]));
-    }
+    store_mean<kAttempt>(means[i], take_row(out, step), watch);
   }
 }
 
 /// The second attempt for a small window: one pixel, by a plain loop. A NaN ends it early, so
 /// regions without data cost little. `a` has the job's `in`, `out`, `x` and `y`.
-template <class Arguments>
+template <bool kUncut = false, class Arguments>
 __device__ __forceinline__ void mend_pixel(const Arguments& a, int element, int y) {
   auto* const pixel = a.out.row(y) + element;
   if (holds_finite(pixel)) return;
@@ -90,10 +91,10 @@ __device__ __forceinline__ void mend_pixel(const Arguments& a, int element, int 
   float sum = 0;
 #pragma unroll 1
   for (int dy = -a.y.radius; dy <= a.y.radius; ++dy) {
-    const int row = a.y.source(y + dy);
+    const int row = kUncut ? a.y.far_source(y + dy) : a.y.source(y + dy);
 #pragma unroll 1
     for (int dx = -a.x.radius; row >= 0 && dx <= a.x.radius; ++dx) {
-      const int column = a.x.source(x + dx);
+      const int column = kUncut ? a.x.far_source(x + dx) : a.x.source(x + dx);
       if (column >= 0) sum += a.in.row(row)[element + (column - x) * channels] * kShrink;
       if (std::isnan(sum)) return;
     }

@@ -112,6 +112,19 @@ TEST_P(Tuned, TilesOfWholeRowsAndOfPieces) {
   }
 }
 
+TEST_P(Tuned, TilesWhoseWindowsSpanTheImage) {
+  for (int i = 0; i < count_of(200) && !HasFailure(); ++i) {
+    const auto side = [&](bool is_short) { return random_.between(2, is_short ? 16 : 400); };
+    const std::int64_t width = side(i % 3 != 0);
+    const std::int64_t height = side(i % 3 != 1);
+    const auto radius = [&](std::int64_t size) {
+      return random_.between(size <= 16 ? size - 1 : 0, size <= 16 ? random_.pick({16, 22}) : 9);
+    };
+    EXPECT_TRUE(check("tiles", problem(width, height, channels(), {radius(width), radius(height)}),
+                      random_.placements()));
+  }
+}
+
 TEST_P(Tuned, LinesAndColumns) {
   for (int i = 0; i < (kUnderShim ? 4 : 24) && !HasFailure(); ++i) {
     const int planes = 1 + i % kMaxChannels;
@@ -288,12 +301,12 @@ TEST(Stacks, OfEveryWidthAndAlignment) {
   }
 }
 
-// Only the stacks take a window wider than the image with no scratch memory, and only dense rows.
+// Only the stacks take so wide and high a window with no scratch memory, and only on dense rows.
 TEST(Stacks, LeaveEnoughScratchForPaddedRows) {
   if (!has_gpu()) GTEST_SKIP() << "no GPU";
   RandomProblems random(6);
   ASSERT_TRUE(check_on_random_pixels(find_variant<variants::BoxMeanCall>("auto"),
-                                     {ElementType::u8, 8, 40, 1, {{20, 2}, Border::reflect}},
+                                     {ElementType::u8, 8, 40, 1, {{9, 32}, Border::reflect}},
                                      {{0, 3}, {0, 5}}, random.engine));
 }
 

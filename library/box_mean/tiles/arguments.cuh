@@ -13,6 +13,7 @@ template <class T>
 struct Arguments {
   ImageView<const T> in;
   ImageView<T> out;
+  /// With the radii uncut.
   NearAxis x;
   NearAxis y;
   Rounding rounding;

@@ -110,21 +110,25 @@ __device__ __forceinline__ void sum_long_columns(const Columns<T, kAligned>& col
   }
 }
 
-template <class T, bool kAligned, class Sum>
-__device__ __forceinline__ void sum_columns(const Columns<T, kAligned>& columns, int radius,
-                                            Rows<Sum> (&sums)[kPacket]) {
-  switch (radius) {
-    case 0:
-      return sum_short_columns<0>(columns, sums);
-    case 1:
-      return sum_short_columns<1>(columns, sums);
-    case 2:
-      return sum_short_columns<2>(columns, sums);
-    case 3:
-      return sum_short_columns<3>(columns, sums);
-    default:
-      return sum_long_columns(columns, radius, sums);
+/// For an axis that `is_near`.
+struct NearRows {
+  template <class T, bool kAligned, class Sum>
+  static __device__ __forceinline__ void sum_columns(const Columns<T, kAligned>& columns,
+                                                     const NearAxis& y, int /*top*/,
+                                                     Rows<Sum> (&sums)[kPacket]) {
+    switch (y.radius) {
+      case 0:
+        return sum_short_columns<0>(columns, sums);
+      case 1:
+        return sum_short_columns<1>(columns, sums);
+      case 2:
+        return sum_short_columns<2>(columns, sums);
+      case 3:
+        return sum_short_columns<3>(columns, sums);
+      default:
+        return sum_long_columns(columns, y.radius, sums);
+    }
   }
-}
+};
 
 }  // namespace stencils::tiles

@@ -45,9 +45,10 @@ __device__ __forceinline__ Watch divide(const Arguments<T>& a, const Divisors<T>
 template <class T, bool kAligned>
 inline constexpr int kResidentBlocks = kAligned ? 4 - int{sizeof(T)} / 2 : 2;
 
-template <class T, bool kAligned>
+/// `Down` is `NearRows` or `WeightedRows`.
+template <class T, bool kAligned, class Down>
 __global__ void __launch_bounds__(kMostThreads, kResidentBlocks<T, kAligned>)
-    blur_tiles(const __grid_constant__ Arguments<T> all) {
+    blur_tiles(const __grid_constant__ Arguments<T> all, const __grid_constant__ Down down) {
   using Sum = NarrowSum<T>;
   __shared__ Tile<T> tile;
   __shared__ Divisors<T> divisors;
@@ -67,7 +68,7 @@ __global__ void __launch_bounds__(kMostThreads, kResidentBlocks<T, kAligned>)
   divisors.fill(a, element, top);
   Rows<Sum> sums[kPacket];
   if (loads) {
-    sum_columns(Columns<T, kAligned>(a, element, top), a.y.radius, sums);
+    down.sum_columns(Columns<T, kAligned>(a, element, top), a.y, top, sums);
     tile.write(sums);
   }
   __syncthreads();
@@ -105,7 +106,7 @@ __global__ void __launch_bounds__(kMostThreads, kResidentBlocks<T, kAligned>)
     if (!watch.is_alarmed()) return;
 #pragma unroll 1
     for (int i = 0; i < rows * elements; ++i) {
-      mend_pixel(a, element + i % elements, top + i / elements);
+      mend_pixel<true>(a, element + i % elements, top + i / elements);
     }
   }
 }

@@ -64,9 +64,7 @@ class Columns {
     }
   }
 
- private:
-  static constexpr int kSources = kAligned ? 1 : kPacket;
-
+  /// Zeros for `kNoSource`.
   [[nodiscard]] __device__ __forceinline__ Packet<T, kAligned> load_row(int row) const {
     // Loading a row that is then dropped takes fewer instructions than a load under a predicate.
     const auto inside = static_cast<int>(min(static_cast<unsigned>(row), y_.size - 1U));
@@ -85,6 +83,9 @@ class Columns {
     for (Word& word : packet.words) word &= kept;
     return packet;
   }
+
+ private:
+  static constexpr int kSources = kAligned ? 1 : kPacket;
 
   const NearAxis& y_;
   int top_;

@@ -5,6 +5,7 @@
 
 #include "library/arithmetic.hpp"
 #include "library/box_mean/tiles/kernel.cuh"
+#include "library/box_mean/tiles/weighted_rows.cuh"
 #include "library/device/launch.cuh"
 
 namespace stencils::tiles {
@@ -27,8 +28,8 @@ void run_elements(const Job<T>& job, int first, int end, Stream stream) {
   const Arguments<T> a{
       .in = job.in,
       .out = job.out,
-      .x = NearAxis(job.x),
-      .y = NearAxis(job.y),
+      .x = NearAxis(job.x.uncut()),
+      .y = NearAxis(job.y.uncut()),
       .rounding = job.rounding,
       .batch = job.batch,
       .groups = static_cast<unsigned>(groups),
@@ -48,7 +49,11 @@ void run_elements(const Job<T>& job, int first, int end, Stream stream) {
   const dim3 grid(ceil_div(elements, a.piece_elements), ceil_div(block_rows, layers), layers);
   const bool aligned =
       rows_are_aligned(job, kPacket * sizeof(T)) && job.in.row_elements() % kPacket == 0;
-  launch(aligned ? blur_tiles<T, true> : blur_tiles<T, false>, {grid, block}, stream, a);
+  const auto launch_with = [&]<class Down>(const Down& down) {
+    launch(aligned ? blur_tiles<T, true, Down> : blur_tiles<T, false, Down>, {grid, block}, stream,
+           a, down);
+  };
+  job.y.is_near() ? launch_with(NearRows{}) : launch_with(WeightedRows(job.y));
 }
 
 /// A line would use one of a thread's rows. So all but its ends is folded into an image whose rows

@@ -21,6 +21,8 @@ inline constexpr int kMostThreads = 256;
 inline constexpr int kBlockElements = kMostThreads * kPacket;
 /// In elements. Beyond it, most of a block would be halo.
 inline constexpr int kLongestReach = 256;
+/// The highest image that a window may span into a repeating border.
+inline constexpr int kMostWeightedRows = 2 * kRows;
 
 /// The most elements that a block makes of a row that it cannot hold whole. A short piece lets
 /// several of the `groups` of rows share the block's tables, and their rows in L1.
@@ -42,8 +44,12 @@ constexpr bool takes(const Job<T>& job) {
   constexpr std::int64_t kMostPixels = sizeof(T) == 1 ? kMostPixelsInByteMean : 16383;
   // A packet's columns of bytes are added in 16 bits.
   const bool packs = kPacket * job.y.full_count() * 255 <= 0xffff;
-  return job.is_compact() && job.x.radius + job.y.radius <= kMostRadii &&
-         (sizeof(T) > 1 || packs) && job.x.radius * job.in.channels <= kLongestReach &&
+  const std::int64_t across = job.x.uncut().radius;
+  const std::int64_t down = job.y.uncut().radius;
+  const bool has_weights = job.y.size > 1 && job.y.size <= kMostWeightedRows && down < kMostRadii;
+  return job.has_short_lines() && (job.x.is_near() || job.x.size > 1) &&
+         (job.y.is_near() || has_weights) && across + down <= kMostRadii &&
+         (sizeof(T) > 1 || packs) && across * job.in.channels <= kLongestReach &&
          job.x.full_count() * job.y.full_count() <= kMostPixels &&
          std::max(job.batch.count * job.in.height, job.in.pitch * int{sizeof(T)}) < std::int64_t{1}
                                                                                         << 31;
