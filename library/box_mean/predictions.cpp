@@ -150,34 +150,30 @@ double Predictor::rings(const rings::Plan& plan) const {
 }
 
 double Predictor::sweep(const sweep::Plan& plan) const {
-  const auto [blocks, waves] =
-      load_of(plan.strips * plan.bands,
-              device.resident_blocks(plan.threads, plan.shared.end * kWordBytes,
-                                     is_float ? sweep::kGeometry<float>.threads
-                                              : sweep::kGeometry<std::uint8_t>.threads));
+  if (is_float) return plan.float_microseconds;
+  const auto [blocks, waves] = load_of(
+      plan.strips * plan.bands, device.resident_blocks(plan.threads, plan.shared.end * kWordBytes,
+                                                       sweep::kGeometry<std::uint8_t>.threads));
   const double rows = real(std::min<std::int64_t>(plan.band_rows, y.size));
   const double warm_up = 2 * real(y.radius);
   const double threads = blocks * plan.threads / 1000;
-  const bool shifts = !is_float && !starts_vectors;
   // The packet at the seam of such a row is read an element at a time, while its block waits.
-  const bool gathers =
-      !is_float && x.border == Border::wrap && row_elements() * element_bytes % 8 != 0;
+  const bool gathers = x.border == Border::wrap && row_elements() * element_bytes % 8 != 0;
   return sum({
-      {1, {3.4, 3.37, 2.51, 1.5}},
-      {waves, {0, 2.85, 0.616, 4.48}},
-      {waves * rows, {0.276, 0.128, 0.109, 0}},
-      {real(x.radius * channels), {0.00436, 0, 0, 0.000341}},
-      {waves * warm_up, {0.0124, 0, 0.0373, 0.0278}},
-      {threads, {5, 0, 7.57, 0.095}},
-      {threads * rows, {0, 0.0812, 0.0732, 0.178}},
-      {threads * warm_up, {0.094, 0.135, 0.00471, 0.0446}},
-      {threads * rows * real(x.radius * channels) / 1000, {0.295, 0.892, 0, 0}},
-      {shifts ? waves * rows : 0, {0.303, 0.239, 0, 0}},
-      {shifts ? waves * warm_up : 0, {0.0566, 0.0943, 0, 0}},
-      {is_float && !plan.keeps_rows ? threads * warm_up : 0, {0, 0, 0.0428, 0.0187}},
-      {threads * rows * real(y.radius) / 1000, {0.803, 0, 0, 0.36}},
-      {gathers ? waves * (rows + warm_up) : 0, {1.05, 0.546, 0, 0}},
-      {share_of(row_elements(), y.size), {0.0801, 0.13, 0.0645, 0.191}},
+      {1, {3.4, 3.37}},
+      {waves, {0, 2.85}},
+      {waves * rows, {0.276, 0.128}},
+      {real(x.radius * channels), {0.00436, 0}},
+      {waves * warm_up, {0.0124, 0}},
+      {threads, {5, 0}},
+      {threads * rows, {0, 0.0812}},
+      {threads * warm_up, {0.094, 0.135}},
+      {threads * rows * real(x.radius * channels) / 1000, {0.295, 0.892}},
+      {starts_vectors ? 0 : waves * rows, {0.303, 0.239}},
+      {starts_vectors ? 0 : waves * warm_up, {0.0566, 0.0943}},
+      {threads * rows * real(y.radius) / 1000, {0.803, 0}},
+      {gathers ? waves * (rows + warm_up) : 0, {1.05, 0.546}},
+      {share_of(row_elements(), y.size), {0.0801, 0.13}},
   });
 }
 

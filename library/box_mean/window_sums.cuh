@@ -88,13 +88,31 @@ __device__ __forceinline__ void short_window_sums(Sum (&leaving)[kChunk], int ra
   }
 }
 
-template <class Sum, int kChunk, class Index>
+/// The same for a constant radius, which takes fewer additions and registers, but more code.
+template <int kRadius, class Sum, int kChunk>
+__device__ __forceinline__ void fixed_short_window_sums(Sum (&leaving)[kChunk],
+                                                        const Sum (&entering)[kChunk]) {
+  Sum values[kChunk + 2 * kRadius];
+#pragma unroll
+  for (int i = -2 * kRadius; i < kChunk; ++i) {
+    values[i + 2 * kRadius] = i < 0 ? leaving[i + kChunk] : entering[i];
+  }
+  fixed_window_sums<kRadius, 1>(values, leaving);
+}
+
+/// For a `radius` from `kLeast` on.
+template <int kLeast = 0, int kCount = 8, class Sum, int kChunk>
 __device__ __forceinline__ void chunk_window_sums(Sum (&leaving)[kChunk], Sum middle,
-                                                  const Sum (&entering)[kChunk], Index radius) {
-  if (2 * radius >= kChunk) {
+                                                  const Sum (&entering)[kChunk], int radius) {
+  static_assert(kChunk == 16);
+  if (kCount == kChunk / 2 && 2 * radius >= kChunk) {
     long_window_sums(leaving, middle, entering);
+  } else if constexpr (kCount == 1) {
+    fixed_short_window_sums<kLeast>(leaving, entering);
+  } else if (radius < kLeast + kCount / 2) {
+    chunk_window_sums<kLeast, kCount / 2>(leaving, middle, entering, radius);
   } else {
-    short_window_sums(leaving, static_cast<int>(radius), entering);
+    chunk_window_sums<kLeast + kCount / 2, kCount / 2>(leaving, middle, entering, radius);
   }
 }
 

@@ -8,6 +8,12 @@ namespace stencils {
 inline constexpr int kWarpSize = 32;
 inline constexpr unsigned kAllLanes = 0xffffffffU;
 
+/// Shows the compiler that a `value` is the same for the whole warp, and keeps it from working that
+/// out anew at each use. The whole warp calls it.
+__device__ __forceinline__ int uniform(int value) {
+  return __shfl_sync(kAllLanes, value, 0);
+}
+
 /// The block's `LaunchShape::shared_bytes`, aligned to 16 bytes.
 template <class T>
 __device__ T* dynamic_shared() {

@@ -102,6 +102,18 @@ TEST(SweepPlan, CoversTheImageWithinEachDevice) {
   }
 }
 
+TEST(SweepPlan, KeepsTheRowsOfFloatsWhileTheyFit) {
+  const DeviceLimits hopper{132, 2048, 228 << 10, 227 << 10};
+  const auto plan_at = [&](int radius) {
+    const Axis axis = make_axis(8192, radius, Border::valid);
+    return sweep::make_plan({sweep::kGeometry<float>, 1, axis, axis}, hopper)
+        .value_or(sweep::Plan{});
+  };
+  EXPECT_TRUE(plan_at(16).keeps_rows);
+  EXPECT_TRUE(plan_at(64).keeps_rows);
+  EXPECT_FALSE(plan_at(200).keeps_rows);
+}
+
 /// On a device like an H100.
 template <class T>
 Kernel kernel_for(std::int64_t width, std::int64_t height, Radius radius, std::int64_t images = 1) {

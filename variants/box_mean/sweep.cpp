@@ -1,6 +1,6 @@
 // One pass for large windows (library/box_mean/sweep). A block sweeps down a strip of the image,
-// summing down the columns and then, through shared memory, along the rows. While the window's
-// rows fit in shared memory each pixel is read once; beyond that, twice.
+// summing down the columns and then, through shared memory, along the rows. Each pixel is read
+// twice. Floats whose window's rows fit in shared memory go the other way round, and are read once.
 //
 // Integers use running sums. Floats add the end of one chunk, some whole chunks and the start of
 // another, and subtract nothing. Either way a pixel costs nearly the same at any radius, so this

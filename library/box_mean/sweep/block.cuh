@@ -4,6 +4,7 @@
 
 #include <type_traits>
 
+#include "library/arithmetic.hpp"
 #include "library/box_mean/job.hpp"
 #include "library/box_mean/mean.cuh"
 #include "library/box_mean/near_axis.hpp"
@@ -67,6 +68,12 @@ struct Region {
   [[nodiscard]] constexpr int row(int offset) const { return start_row + direction * offset; }
 };
 
+/// How many of the image's rows lie behind the region's first.
+template <class T>
+__device__ __forceinline__ int rows_behind(const Arguments<T>& a, const Region& region) {
+  return region.direction > 0 ? region.start_row : a.y.size - 1 - region.start_row;
+}
+
 template <class T>
 __device__ __forceinline__ Region find_region(const Arguments<T>& a) {
   const Plan& plan = a.plan;
@@ -78,14 +85,6 @@ __device__ __forceinline__ Region find_region(const Arguments<T>& a) {
   // Neighbouring bands run in opposite directions, to reach the rows they share together.
   const bool upward = band % 2 == 0;
   return {first, elements, upward ? top + rows - 1 : top, upward ? -1 : 1, rows};
-}
-
-/// Adds `count` values that lie `stride` apart.
-__device__ __forceinline__ float add_strided(float total, const float* values, int count,
-                                             int stride) {
-#pragma unroll 4
-  for (int i = 0; i < count; ++i, values += stride) total += *values;
-  return total;
 }
 
 }  // namespace stencils::sweep

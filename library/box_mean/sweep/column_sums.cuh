@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "library/box_mean/sweep/block.cuh"
+#include "library/box_mean/sweep/float_runs.cuh"
 #include "library/box_mean/sweep/tile_layout.hpp"
 #include "library/box_mean/window_sums.cuh"
 
@@ -65,52 +66,66 @@ class ColumnSums {
 /// Floats: the rows between the leaving and the entering chunk are some whole chunks, whose totals
 /// wait in a queue, and the start of one more.
 template <class T>
-  requires kIsFloat<T>
+requires kIsFloat<T>
 class ColumnSums<T> {
   static constexpr int kChunk = kRows<float>;
 
  public:
-  __device__ __forceinline__ explicit ColumnSums(const Arguments<T>& a)
-      : radius_(a.y.radius),
-        queue_length_(a.lag_y / kChunk - 1),
-        completing_(kChunk - a.lag_y % kChunk),
-        queue_(shared_at<float>(a.plan.shared.queue) + threadIdx.x) {}
+  /// For the block's last threads, from `first` on.
+  __device__ __forceinline__ explicit ColumnSums(const Arguments<T>& a, int first = 0)
+      : a_(a),
+        queue_(shared_at<float>(a.plan.shared.queue) +
+               (threadIdx.x - first) * a.plan.shared.queue_stride) {
+#pragma unroll 1
+    for (int i = queue_length(); i < a.plan.shared.queue_stride; ++i) queue_[i] = kEmptySum<float>;
+  }
 
-  /// The first `completing_` rows end the open chunk, and the others start the next.
+  /// The first rows complete the open chunk, and the others start the next.
   __device__ __forceinline__ void warm_up(const float (&entering)[kChunk]) {
+    const int completing = kChunk - static_cast<int>(lag() % kChunk);
     float completed = kEmptySum<float>;
     float started = kEmptySum<float>;
 #pragma unroll
     for (int i = 0; i < kChunk; i += 2) {
       const float pair = entering[i] + entering[i + 1];
-      if (i < completing_) {
+      if (i < completing) {
         completed += pair;
       } else {
         started += pair;
       }
     }
-    if (queue_length_ != 0) queue_[oldest_ * blockDim.x] = open_ + completed;
-    oldest_ = oldest_ + 1 >= queue_length_ ? 0 : oldest_ + 1;
+    if (queue_length() != 0) queue_[oldest_] = open_ + completed;
+    oldest_ = oldest_ + 1 >= queue_length() ? 0 : oldest_ + 1;
     open_ = started;
   }
 
-  __device__ __forceinline__ void step(const float (&entering)[kChunk],
-                                       const float (&leaving)[kChunk]) {
-    const float middle = add_strided(open_, queue_, queue_length_, static_cast<int>(blockDim.x));
+  /// The sum of the rows between the leaving chunk and the next to enter.
+  [[nodiscard]] __device__ __forceinline__ float middle() const {
+    float sum = open_;
+#pragma unroll 2
+    for (int i = 0; i < queue_length(); i += kVectorWords) {
+      const float4 totals = *at_byte<float4>(queue_ + i, 0);
+      sum += (totals.x + totals.y) + (totals.z + totals.w);
+    }
+    return sum;
+  }
+
+  __device__ __forceinline__ void step(const float (&entering)[kChunk], float (&leaving)[kChunk]) {
+    const float between = middle();
     warm_up(entering);
-    float sums[kChunk];
-#pragma unroll
-    for (int i = 0; i < kChunk; ++i) sums[i] = leaving[i];
-    chunk_window_sums(sums, middle, entering, radius_);
-    float* const own = shared_at<float>(0) + threadIdx.x * kFloatColumnStride;
-#pragma unroll
-    for (int i = 0; i < kChunk; ++i) own[i] = sums[i];
+    chunk_window_sums(leaving, between, entering, a_.y.radius);
+    write_column(leaving);
   }
 
  private:
-  int radius_;
-  int queue_length_;
-  int completing_;
+  [[nodiscard]] __device__ __forceinline__ unsigned lag() const {
+    return a_.lag_y;
+  }
+  [[nodiscard]] __device__ __forceinline__ int queue_length() const {
+    return static_cast<int>(lag() / kChunk) - 1;
+  }
+
+  const Arguments<T>& a_;
   float* queue_;
   int oldest_ = 0;
   float open_ = 0;

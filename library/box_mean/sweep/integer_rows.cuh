@@ -24,8 +24,7 @@ class IntegerRows {
       : a_(a),
         region_(region),
         border_(a, region),
-        // The shuffle shows the compiler that the value is the same for the whole warp.
-        warp_(__shfl_sync(kAllLanes, static_cast<int>(threadIdx.x / kWarpSize), 0)) {
+        warp_(uniform(static_cast<int>(threadIdx.x / kWarpSize))) {
     // An unaligned store lags behind its run, so the row's end takes one more.
     const bool ends_row = region.first_element + region.elements == a.x.size * kChannels;
     end_ = region.elements + (ends_row && !kAligned ? kLength : 0);

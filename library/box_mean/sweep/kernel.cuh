@@ -1,6 +1,7 @@
 // One pass at a cost that hardly depends on the radius. A block sweeps down a strip of the image a
 // few rows at a time. In each step its threads first sum down the columns, and then, with the tile
-// of column sums turned round in shared memory, along the rows.
+// of column sums turned round in shared memory, along the rows. The rows that leave the window are
+// read from the image again, unless they are floats that fit a ring (ring.cuh).
 #pragma once
 
 #include <cuda_runtime.h>
@@ -10,20 +11,20 @@
 #include "library/box_mean/sweep/float_rows.cuh"
 #include "library/box_mean/sweep/integer_rows.cuh"
 #include "library/box_mean/sweep/loader.cuh"
-#include "library/box_mean/sweep/ring.cuh"
+#include "library/box_mean/sweep/ring_emptying.cuh"
+#include "library/box_mean/sweep/ring_filling.cuh"
 
 namespace stencils::sweep {
 
 /// Returns whether this thread made a mean that may not be finite.
-template <class T, int kChannels, bool kKeepsRows, bool kAligned, Attempt kAttempt>
-__device__ __forceinline__ bool sweep_region(const Arguments<T>& a) {
+template <class T, int kChannels, bool kAligned, Attempt kAttempt>
+__device__ __forceinline__ bool sweep_rereading(const Arguments<T>& a) {
   const Region region = find_region(a);
   const Loader<T, kChannels, kAligned> loader(a, region);
   std::conditional_t<kIsFloat<T>, FloatRows<T, kChannels, kAttempt>,
                      IntegerRows<T, kChannels, kAligned>>
       rows(a, region);
   ColumnSums<T> column_sums(a);
-  [[maybe_unused]] std::conditional_t<kKeepsRows, Ring<T>, NoRing> ring(a);
   // Integers have the registers to load the leaving rows a step ahead too. While the window fills
   // and nothing leaves, those registers bring in its other half.
   constexpr bool kTwoStreams = !kIsFloat<T>;
@@ -36,17 +37,11 @@ __device__ __forceinline__ bool sweep_region(const Arguments<T>& a) {
 #pragma unroll 1
   for (int offset = start - kRows<T>; offset < region.rows; offset += kRows<T>) {
     if (offset >= 0) {
-      if constexpr (kKeepsRows) {
-        ring.read(leaving.packets);
-        ring.push(entering.packets);
-      } else if constexpr (!kTwoStreams) {
-        loader.load(offset + a.y.radius - a.lag_y, leaving);
-      }
+      if constexpr (!kTwoStreams) loader.load(offset + a.y.radius - a.lag_y, leaving);
       finish(leaving);
       finish(entering);
       column_sums.step(entering.packets, leaving.packets);
     } else if (offset >= start) {
-      if constexpr (kKeepsRows) ring.push(entering.packets);
       finish(entering);
       if constexpr (kTwoStreams) {
         finish(leaving);
@@ -69,6 +64,20 @@ __device__ __forceinline__ bool sweep_region(const Arguments<T>& a) {
     return rows.watch().is_alarmed();
   } else {
     return false;
+  }
+}
+
+template <class T, int kChannels, bool kKeepsRows, bool kAligned, Attempt kAttempt>
+__device__ __forceinline__ bool sweep_region(const Arguments<T>& a) {
+  if constexpr (kKeepsRows) {
+    const Region region = find_region(a);
+    if (uniform(static_cast<int>(threadIdx.x)) >= a.plan.fillers()) {
+      return empty_ring<T, kChannels, kAttempt>(a, region).is_alarmed();
+    }
+    fill_ring<T, kChannels, kAttempt>(a, region);
+    return false;
+  } else {
+    return sweep_rereading<T, kChannels, kAligned, kAttempt>(a);
   }
 }
 

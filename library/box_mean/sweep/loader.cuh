@@ -56,7 +56,7 @@ class Loader {
     origin_ = own_input(a).row(region.start_row) + max(source_, 0);
 
     const int margin = overreads_ ? 1 : 0;
-    const int behind = region.direction > 0 ? region.start_row : a.y.size - 1 - region.start_row;
+    const int behind = rows_behind(a, region);
     first_plain_ = -min(behind - margin, a.y.radius);
     const int end_plain = a.y.size - margin - behind - kRows<T> + 1;
     const bool plain = source_ >= 0 && !gathers_ && is_short_step(a.in.pitch * int{sizeof(T)});

@@ -2,43 +2,47 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "library/arithmetic.hpp"
 #include "library/box_mean/cheapest.hpp"
+#include "library/box_mean/sweep/float_time.hpp"
 #include "library/box_mean/sweep/tile_layout.hpp"
 
 namespace stencils::sweep {
 namespace {
 
 constexpr int kWarpSize = 32;
+constexpr int kFewestThreads = 4 * kWarpSize;
 constexpr int kWordBytes = 4;
+constexpr int kVectorWords = 4;
 // Strips of whole sectors: a sector that two blocks write has to be read from memory first.
 constexpr int kSectorBytes = 32;
 
-SharedLayout lay_out(const Task& task, int threads, bool keeps_rows) {
+SharedLayout lay_out(const Task& task, const Plan& plan) {
   const Geometry& g = task.geometry;
-  const int lag = g.lag(static_cast<int>(task.y.radius));
   SharedLayout shared{};
-  if (g.is_float) {
-    shared.totals = threads * kFloatColumnStride;
-    shared.heads = shared.totals + threads;
-    shared.queue = shared.heads + threads;
-    shared.ring = shared.queue + (lag / g.rows - 1) * threads;
-  } else {
-    shared.ring = integer_tile(g.run, threads).words(g.rows);
+  if (!g.is_float) {
+    shared.end = integer_tile(g.run, plan.threads).words(g.rows);
+    return shared;
   }
-  const int slots = round_up(lag, g.rows) * g.element_bytes / kWordBytes;
-  shared.end = shared.ring + (keeps_rows ? (slots + 1) * threads : 0);
+  const int columns = plan.keeps_rows ? plan.threads - plan.fillers() : plan.threads;
+  shared.totals = plan.loaders * kFloatColumnStride;
+  shared.heads = shared.totals + plan.loaders;
+  shared.queue = shared.heads + plan.loaders;
+  const int queue_length = g.lag(static_cast<int>(task.y.radius)) / g.rows - 1;
+  shared.queue_stride = queue_length == 0 ? 0 : round_up(queue_length, kVectorWords) | kVectorWords;
+  shared.ring = shared.queue + shared.queue_stride * columns;
+  shared.end = shared.ring + (plan.keeps_rows ? (plan.ring_rows + 1) * plan.strip_elements : 0);
   return shared;
 }
 
 /// Divides the image among blocks of at most `threads`, if their halo leaves room for any output.
-std::optional<Plan> plan_strips(const Task& task, int threads, bool keeps_rows) {
+std::optional<Plan> plan_strips(const Task& task, int threads) {
   const Geometry& g = task.geometry;
   const int radius = static_cast<int>(task.x.radius);
   const int reach = radius * task.channels;
   Plan plan{};
-  plan.keeps_rows = keeps_rows;
   // An unaligned integer row is stored with the help of the run before the first.
   plan.lead =
       g.is_float ? g.lag(radius) * task.channels - reach : round_up(reach, g.packet) + g.run;
@@ -54,7 +58,20 @@ std::optional<Plan> plan_strips(const Task& task, int threads, bool keeps_rows) 
   // A narrow image would leave one warp to do all the rows of a step in turn.
   if (!g.is_float && plan.strips == 1)
     plan.threads = std::max(plan.threads, std::min(threads, g.rows * kWarpSize));
-  plan.shared = lay_out(task, plan.threads, keeps_rows);
+  plan.loaders = plan.threads;
+  plan.shared = lay_out(task, plan);
+  return plan;
+}
+
+/// Adds a ring, and the threads that serve it.
+Plan with_ring(const Task& task, Plan plan, bool has_helpers) {
+  const Geometry& g = task.geometry;
+  const int columns = round_up(plan.strip_elements, kWarpSize);
+  plan.keeps_rows = true;
+  plan.helpers = has_helpers ? columns : 0;
+  plan.threads = plan.fillers() + columns;
+  plan.ring_rows = round_up(g.lag(static_cast<int>(task.y.radius)), g.rows) + g.rows;
+  plan.shared = lay_out(task, plan);
   return plan;
 }
 
@@ -62,14 +79,18 @@ void plan_bands(const Task& task, int bands, Plan& plan) {
   const int height = static_cast<int>(task.y.size);
   plan.band_rows = round_up(ceil_div(height, bands), task.geometry.rows);
   plan.bands = ceil_div(height, plan.band_rows);
+  // Shorter bands, and halves, are not limited by memory.
+  constexpr int kShortestPrefetched = 256;
+  plan.prefetches =
+      plan.keeps_rows && task.geometry.element_bytes == 4 && plan.band_rows >= kShortestPrefetched;
 }
 
 int shared_bytes(const Plan& plan) {
   return plan.shared.end * kWordBytes;
 }
 
-/// A number that grows with the plan's run time: the rows that a multiprocessor steps through,
-/// times what a row costs it. The weights are fitted to an H100's times.
+/// A number that grows with the run time of a plan with no ring: the rows that a multiprocessor
+/// steps through, times what a row costs it. The weights are fitted to an H100's times.
 double predict_cost(const Task& task, const DeviceLimits& device, const Plan& plan, int resident) {
   const Geometry& g = task.geometry;
   // A row that only fills the window is loaded, but not summed across or stored.
@@ -93,37 +114,62 @@ double predict_cost(const Task& task, const DeviceLimits& device, const Plan& pl
   // Along the rows an integer block has work for one warp a row, and its other warps wait.
   const double waiting = g.is_float ? 1 : std::max(1.0, plan.threads / (1.0 * g.rows * kWarpSize));
   double block = kAnyThread * plan.threads * waiting + 1.0 * plan.strip_elements / g.packet;
-  if (g.is_float && !plan.keeps_rows) block *= kRereading;
+  if (g.is_float) block *= kRereading;
   const bool crowded = resident * (shared_bytes(plan) + DeviceLimits::kReservedShared) >
                        device.shared_per_multiprocessor / 50 * 43;
   return rows * (std::min<double>(blocks, resident) * block + latency) * (crowded ? kCrowdedL1 : 1);
+}
+
+/// Calls `offer(plan, resident)` for some numbers of bands, if a block fits. Bands cost a warm-up
+/// each, so there are only as many as fill the GPU.
+template <class Offer>
+void try_bands(const Task& task, const DeviceLimits& device, Plan plan, Offer offer) {
+  const int most_threads = task.geometry.threads;
+  const int resident = device.resident_blocks(plan.threads, shared_bytes(plan), most_threads);
+  if (resident == 0 || plan.threads > most_threads) return;
+  for (const int half_waves : {1, 2, 4}) {
+    const int blocks = half_waves * resident * device.multiprocessors / 2;
+    plan_bands(task, std::max(blocks / plan.strips / task.images, 1), plan);
+    if (task.geometry.is_float) {
+      plan.float_microseconds = predict_float_time(task, device, plan, resident);
+    }
+    offer(plan, resident);
+  }
 }
 
 }  // namespace
 
 std::optional<Plan> make_plan(const Task& task, const DeviceLimits& device) {
   const Geometry& g = task.geometry;
-  Cheapest<Plan> choice;
-  for (const bool keeps_rows : {false, true}) {
-    // Integers gain nothing from the ring: it leaves room for too few threads.
-    if (keeps_rows && !g.is_float) break;
-    for (int threads = 4 * kWarpSize; threads <= g.threads; threads += 2 * kWarpSize) {
-      std::optional<Plan> plan = plan_strips(task, threads, keeps_rows);
-      const int resident =
-          plan ? device.resident_blocks(plan->threads, shared_bytes(*plan), g.threads) : 0;
-      if (!plan || resident == 0) continue;
-      // Bands cost a warm-up each, so there are only as many as fill the GPU.
-      for (const int half_waves : {1, 2, 4}) {
-        plan_bands(
-            task,
-            std::max(
-                half_waves * resident * device.multiprocessors / 2 / plan->strips / task.images, 1),
-            *plan);
-        choice.offer(*plan, predict_cost(task, device, *plan, resident));
-      }
-    }
+  Cheapest<Plan> rereading;
+  for (int threads = kFewestThreads; threads <= g.threads; threads += 2 * kWarpSize) {
+    const std::optional<Plan> strips = plan_strips(task, threads);
+    if (!strips) continue;
+    try_bands(task, device, *strips, [&](const Plan& plan, int resident) {
+      rereading.offer(plan, predict_cost(task, device, plan, resident));
+    });
   }
-  return choice.best();
+  // Integers gain nothing from a ring here: it leaves room for too few threads.
+  if (!g.is_float) return rereading.best();
+
+  Cheapest<Plan> fastest;
+  const auto offer = [&](const Plan& plan, int /*resident*/) {
+    fastest.offer(plan, plan.float_microseconds);
+  };
+  if (const std::optional<Plan> plan = rereading.best()) offer(*plan, 0);
+  // Only these come to narrow strips.
+  constexpr int kLargestInWideStrips = 64;
+  const bool may_have_helpers =
+      task.channels == 1 && g.element_bytes == kWordBytes && task.y.radius > kLargestInWideStrips;
+  for (int loaders = kFewestThreads, tried = 0; loaders < g.threads; loaders += kWarpSize) {
+    const std::optional<Plan> strips = plan_strips(task, loaders);
+    if (!strips || std::exchange(tried, strips->strips) == strips->strips) continue;
+    if (strips->loaders + strips->strip_elements > g.threads) break;
+    try_bands(task, device, with_ring(task, *strips, false), offer);
+    if (may_have_helpers)
+      try_bands(task, device, with_ring(task, *strips, true), offer);
+  }
+  return fastest.best();
 }
 
 }  // namespace stencils::sweep

@@ -49,6 +49,8 @@ struct SharedLayout {
   int totals;
   int heads;
   int queue;
+  /// From one thread's queue to the next: an odd number of vectors, against bank conflicts.
+  int queue_stride;
   int ring;
   int end;
 };
@@ -56,8 +58,13 @@ struct SharedLayout {
 /// How an image is divided among blocks: into strips from side to side, and those into bands.
 struct Plan {
   int threads;
+  /// The first threads. With a ring, their helpers follow, and the rest sum down its columns.
+  int loaders;
+  int helpers;
   /// Whether the window's rows stay in shared memory. If not, they are read again as they leave.
   bool keeps_rows;
+  int ring_rows;
+  bool prefetches;
   int strip_elements;
   int strips;
   int band_rows;
@@ -65,6 +72,10 @@ struct Plan {
   /// Elements that a block loads before its first output.
   int lead;
   SharedLayout shared;
+  /// The time that is predicted, for floats only.
+  double float_microseconds;
+
+  [[nodiscard]] constexpr int fillers() const { return loaders + helpers; }
 };
 
 /// The plan that is predicted to be fastest, unless no block can hold the window.

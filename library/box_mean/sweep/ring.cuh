@@ -1,62 +1,65 @@
+// Floats whose window's rows stay in shared memory, so that each is read from the image once. They
+// are summed along the rows first, which leaves the ring with no halo to hold.
+//
+//     loaders    image -> tile -> sums along the rows -> ring
+//     the rest                                           ring -> sums down the columns -> image
+//
+// The two work side by side, a step apart, and meet at two barriers a step.
 #pragma once
 
 #include <cuda_runtime.h>
 
-#include "library/arithmetic.hpp"
 #include "library/box_mean/sweep/block.cuh"
 
 namespace stencils::sweep {
 
-/// The rows of the window, kept in shared memory so that each is read from the image once. They
-/// are packets as they were loaded, and two halves share a slot. A thread's part is its own, so no
-/// barrier guards it.
+/// A place in a ring whose columns each hold the window's rows and a step's, side by side.
 template <class T>
 class Ring {
-  static constexpr int kStepSlots = kRows<T> / kPerWord<T>;
+  static constexpr int kStep = kRows<float>;
 
  public:
-  __device__ __forceinline__ explicit Ring(const Arguments<T>& a)
-      : size_(round_up(a.lag_y, kRows<T>) / kPerWord<T>),
-        spare_(size_ - a.lag_y / kPerWord<T>),
-        slots_(shared_at<Word>(a.plan.shared.ring) + threadIdx.x * (size_ + 1)) {}
+  __device__ __forceinline__ Ring(const Arguments<T>& a, int column)
+      : a_(a), column_(shared_at<float>(a.plan.shared.ring) + column * stride()) {}
 
-  /// The rows that leave as the next ones enter. They start `spare_` slots after those that the
-  /// next will overwrite, and once in a round run on past the end.
-  __device__ __forceinline__ void read(float (&leaving)[kRows<T>]) const {
-    const Word* const first = slots_ + next_ + spare_;
-    Word words[kStepSlots];
-    if (next_ + spare_ + kStepSlots <= size_) {
+  /// Odd, so that there are no bank conflicts.
+  [[nodiscard]] __device__ __forceinline__ int stride() const { return a_.plan.ring_rows + 1; }
+  [[nodiscard]] __device__ __forceinline__ float* entering() const { return column_ + next_; }
+
+  /// While the window fills, the `leaving` rows may be any.
+  __device__ __forceinline__ void read(float (&entering)[kStep], float (&leaving)[kStep]) {
+    const int size = a_.plan.ring_rows;
+    const int first = next_ - a_.lag_y + (next_ < a_.lag_y ? size : 0);
 #pragma unroll
-      for (int i = 0; i < kStepSlots; ++i) words[i] = first[i];
+    for (int i = 0; i < kStep; ++i) entering[i] = column_[next_ + i];
+    const float* const rows = column_ + first;
+    if (first + kStep <= size) {
+#pragma unroll
+      for (int i = 0; i < kStep; ++i) leaving[i] = rows[i];
     } else {
-      const int before_end = unhoistable(kStepSlots - spare_);
+      // Once in a round they run on past the end. Volatile keeps the two cases apart, which would
+      // otherwise both choose an address for each row.
+      const volatile float* const wrapped = rows;
 #pragma unroll
-      for (int i = 0; i < kStepSlots; ++i) words[i] = (i < before_end ? first : first - size_)[i];
+      for (int i = 0; i < kStep; ++i) leaving[i] = wrapped[i < size - first ? i : i - size];
     }
-#pragma unroll
-    for (int i = 0; i < kRows<T>; ++i) leaving[i] = __uint_as_float(bits_of(pixel_in<T>(words, i)));
+    move_on();
   }
 
-  __device__ __forceinline__ void push(const float (&entering)[kRows<T>]) {
-    Word bits[kRows<T>];
-#pragma unroll
-    for (int i = 0; i < kRows<T>; ++i) bits[i] = __float_as_uint(entering[i]);
-#pragma unroll
-    for (int i = 0; i < kStepSlots; ++i) slots_[next_ + i] = pack<T>(bits + i * kPerWord<T>);
-    next_ = next_ + kStepSlots == size_ ? 0 : next_ + kStepSlots;
+  __device__ __forceinline__ void move_on() {
+    next_ = next_ + kStep == a_.plan.ring_rows ? 0 : next_ + kStep;
   }
 
  private:
-  int size_;
-  int spare_;
-  Word* slots_;
+  const Arguments<T>& a_;
+  float* column_;
   int next_ = 0;
 };
 
-/// Stands in for the ring where the leaving rows are read from the image again.
-struct NoRing {
-  template <class T>
-  __device__ __forceinline__ explicit NoRing(const Arguments<T>& /*a*/) {}
-};
+/// The offset of the first step. Those before 0 only fill the window.
+template <class T>
+__device__ __forceinline__ int first_offset(const Arguments<T>& a) {
+  return kRows<T> - a.plan.ring_rows;
+}
 
 }  // namespace stencils::sweep

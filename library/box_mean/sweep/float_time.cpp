@@ -1,0 +1,65 @@
+#include "library/box_mean/sweep/float_time.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "library/arithmetic.hpp"
+
+namespace stencils::sweep {
+namespace {
+
+/// Fitted to an H100's cold times on random problems. Times are in microseconds.
+struct Weights {
+  double launch;
+  /// Of each wave of blocks.
+  double start;
+  /// A step that only fills the window, as a share of a whole one.
+  double warm_up;
+  /// A step's latency, which blocks that run together share, and what adds to it.
+  double step;
+  double per_hundred_of_radius;
+  double with_channels;
+  double with_helpers;
+  /// A step's work, for a thousand of each.
+  double loaders;
+  double columns;
+  /// What is left of that where blocks fill each other's gaps, and memory is not the limit.
+  double together;
+  /// Memory's time, for a kilobyte of input on each multiprocessor.
+  double kilobyte;
+};
+
+// NOLINTBEGIN(modernize-use-std-numbers): a fitted weight may lie near one by chance
+constexpr Weights kWithRing = {4.27,   1.16,  1.2, 0.377, 0.141, 0.09,
+                               -0.042, 0.807, 2.5, 0.928, 0.079};
+constexpr Weights kWithoutRing = {4, 1.92, 0.469, 0.33, 0.027, 0.125, 0, 2.96, 1.77, 0.808, 0.099};
+// NOLINTEND(modernize-use-std-numbers)
+
+}  // namespace
+
+double predict_float_time(const Task& task, const DeviceLimits& device, const Plan& plan,
+                          int resident) {
+  const Geometry& g = task.geometry;
+  const Weights& w = plan.keeps_rows ? kWithRing : kWithoutRing;
+  const double blocks =
+      std::ceil(1.0 * plan.strips * plan.bands * task.images / device.multiprocessors);
+  const double waves = std::ceil(blocks / resident);
+  const auto height = static_cast<int>(task.y.size);
+  const double steps = ceil_div(std::min(plan.band_rows, height), g.rows) +
+                       w.warm_up * ceil_div(g.lag(static_cast<int>(task.y.radius)), g.rows);
+  const double latency = w.step + w.per_hundred_of_radius * static_cast<int>(task.x.radius) / 100 +
+                         (task.channels > 1 ? w.with_channels : 0) +
+                         (plan.helpers > 0 ? w.with_helpers : 0);
+  const bool overlap = resident > 1 && blocks > 1 && !plan.prefetches;
+  const double work = (w.loaders * plan.loaders + w.columns * plan.strip_elements) / 1000 *
+                      (overlap ? w.together : 1);
+  const double threads = steps * (waves * latency + blocks * work);
+  const double memory = w.kilobyte * static_cast<int>(task.x.size) * task.channels * height *
+                        task.images * g.element_bytes / 1000 / device.multiprocessors;
+  // A little more than the greater of the two, as each mostly hides the other.
+  const auto square = [](double value) { return value * value; };
+  return w.launch + waves * w.start +
+         std::sqrt(std::sqrt(square(square(threads)) + square(square(memory))));
+}
+
+}  // namespace stencils::sweep
