@@ -62,9 +62,8 @@ std::optional<Choice> choose_within(const Job<T>& job, std::size_t scratch_bytes
   if (fastest.lowest() <= predictor.least_with_a_plan()) return fastest.best();
 
   if constexpr (sizeof(T) == 1) {
-    const auto plan = rings::plan_for(job);
-    if (plan && predictor.rings(*plan) < fastest.lowest() && has_tensor_cores()) {
-      offer({.kernel = Kernel::rings, .rings = *plan}, predictor.rings(*plan));
+    if (const auto plan = rings::plan_for(job)) {
+      offer({.kernel = Kernel::rings, .rings = *plan}, plan->microseconds);
     }
   }
   const auto banded = bands::plan_for(job);

@@ -132,23 +132,6 @@ double Predictor::stacks(const stacks::Plan& plan) const {
   });
 }
 
-double Predictor::rings(const rings::Plan& plan) const {
-  const double waves = load_of(plan.strips * plan.bands, 1).waves;
-  const double steps = waves * (real(plan.band_rows) / rings::kStepRows + 0.5 * plan.warm_up_steps);
-  // Below this span, the movers or the memory set the time of a step.
-  const int span = std::max(plan.span(), plan.is_aligned ? 2 : 4);
-  const bool fills =
-      x.border != Border::valid && x.border != Border::zero && x.border != Border::wrap;
-  return sum({
-      {1, {3.25}},
-      {waves, {1.54}},
-      {steps, {0.545}},
-      {plan.is_aligned ? 0 : steps, {0.162}},
-      {fills ? steps : 0, {0.0846}},
-      {steps * span, {0.122}},
-  });
-}
-
 double Predictor::sweep(const sweep::Plan& plan) const {
   if (is_float) return plan.float_microseconds;
   const auto [blocks, waves] = load_of(

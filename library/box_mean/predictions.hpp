@@ -6,7 +6,6 @@
 
 #include "library/box_mean/axis.hpp"
 #include "library/box_mean/bands/plan.hpp"
-#include "library/box_mean/rings/plan.hpp"
 #include "library/box_mean/stacks/plan.hpp"
 #include "library/box_mean/sweep/plan.hpp"
 #include "library/device/limits.hpp"
@@ -32,7 +31,6 @@ struct Predictor {
   [[nodiscard]] double strips() const;
   [[nodiscard]] double tiles() const;
   [[nodiscard]] double stacks(const stacks::Plan& plan) const;
-  [[nodiscard]] double rings(const rings::Plan& plan) const;
   [[nodiscard]] double sweep(const sweep::Plan& plan) const;
   [[nodiscard]] double bands(const bands::Plan& plan) const;
   [[nodiscard]] double two_pass() const;

@@ -114,6 +114,22 @@ TEST(SweepPlan, KeepsTheRowsOfFloatsWhileTheyFit) {
   EXPECT_FALSE(plan_at(200).keeps_rows);
 }
 
+TEST(RingsPlan, CoversTheImageWithinEachDevice) {
+  const DeviceLimits turing{40, 1024, 64 << 10, 64 << 10};
+  const DeviceLimits ada{128, 1536, 100 << 10, 99 << 10};
+  const DeviceLimits hopper{132, 2048, 228 << 10, 227 << 10};
+  for (const DeviceLimits& device : {turing, ada, hopper}) {
+    for (int radius = 0; radius <= 64; ++radius) {
+      const Axis axis = make_axis(5008 + 37 * radius, radius, Border::valid);
+      const rings::Plan plan =
+          rings::make_plan({1, axis, axis, 1, axis.size % 16 == 0}, device).value_or(rings::Plan{});
+      EXPECT_GE(plan.strips * plan.strip_elements, axis.size + plan.layout.lead) << radius;
+      EXPECT_GE(plan.bands * plan.band_rows, axis.size);
+      EXPECT_LE(plan.layout.bytes, device.shared_per_block);
+    }
+  }
+}
+
 /// On a device like an H100.
 template <class T>
 Kernel kernel_for(std::int64_t width, std::int64_t height, Radius radius, std::int64_t images = 1) {

@@ -118,6 +118,17 @@ inline int __any_sync(unsigned, int predicate) {
   return std::ranges::any_of(values, [](std::uint64_t vote) { return vote != 0; });
 }
 
+inline unsigned __ballot_sync(unsigned, int predicate) {
+  const auto& votes = shim::exchange_in_warp(predicate != 0).values;
+  unsigned lanes = 0;
+  for (unsigned lane = 0; lane < 32; ++lane) lanes |= static_cast<unsigned>(votes[lane]) << lane;
+  return lanes;
+}
+
+inline int __popc(unsigned bits) {
+  return __builtin_popcount(bits);
+}
+
 inline unsigned __byte_perm(unsigned low, unsigned high, unsigned selector) {
   const std::uint64_t bytes = std::uint64_t{high} << 32 | low;
   unsigned result = 0;

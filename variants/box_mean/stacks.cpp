@@ -6,6 +6,7 @@
 
 #include "library/box_mean/stacks/stacks.hpp"
 
+#include "library/device/limits.hpp"
 #include "variants/box_mean/tuned.hpp"
 
 namespace stencils::variants {
@@ -18,7 +19,8 @@ Refusal refuses(const BoxMeanProblem& problem) {
 }
 
 Launch prepare(const BoxMeanCall& call) {
-  const Job<std::uint8_t> job = job_for_tensor_cores(call);
+  const Job<std::uint8_t> job = job_of_bytes(call);
+  if (!has_tensor_cores()) throw Unsupported("it needs the tensor cores of Ampere or later");
   const auto plan = stacks::plan_for(job);
   if (!plan) throw Unsupported("it needs rows with no gap between them, and a window that fits");
   return [job, plan](Stream stream) { stacks::run(job, *plan, stream); };

@@ -3,7 +3,6 @@
 
 #include "library/box_mean/job.hpp"
 #include "library/box_mean/validate.hpp"
-#include "library/device/limits.hpp"
 #include "variants/box_mean_call.hpp"
 
 namespace stencils::variants {
@@ -21,12 +20,11 @@ auto with_job(const BoxMeanCall& call, Function function) {
   });
 }
 
-/// The job of a call on bytes, for a kernel that needs tensor cores.
-inline Job<std::uint8_t> job_for_tensor_cores(const BoxMeanCall& call) {
+/// The job of a call on bytes.
+inline Job<std::uint8_t> job_of_bytes(const BoxMeanCall& call) {
   const auto in = call.inputs<std::uint8_t>();
   const auto out = call.outputs<std::uint8_t>();
   validate(in, out, call.problem.options);
-  if (!has_tensor_cores()) throw Unsupported("it needs the tensor cores of Ampere or later");
   return make_job(in, out, call.problem.options);
 }
 

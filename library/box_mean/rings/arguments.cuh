@@ -2,8 +2,10 @@
 
 #include <cstdint>
 
+#include "library/arithmetic.hpp"
 #include "library/box_mean/job.hpp"
 #include "library/box_mean/near_axis.hpp"
+#include "library/box_mean/rings/division.cuh"
 #include "library/box_mean/rings/plan.hpp"
 #include "library/box_mean/words.cuh"
 #include "library/device/block.cuh"
@@ -14,20 +16,19 @@ using Byte = std::uint8_t;
 
 static_assert(kAlignment == kVectorBytes);
 
-/// A block's y counts warps, the adders first. The grid's x counts strips, and its y bands.
+/// A block's y counts warps. The grid's x counts strips, and its y bands.
 struct Arguments {
   ImageView<const Byte> in;
   ImageView<Byte> out;
   NearAxis x;
   NearAxis y;
   Border border;
-  Rounding rounding;
+  Division division;
   Batch batch;
   Plan plan;
-
-  [[nodiscard]] constexpr int row_elements() const { return x.size * in.channels; }
-  [[nodiscard]] constexpr int reach() const { return x.radius * in.channels; }
-  [[nodiscard]] constexpr int window_rows() const { return 2 * y.radius + 1; }
+  int row_elements;
+  /// The radius across, in elements.
+  int reach;
 };
 
 /// The part of the image that a block makes. Its steps count from 0, and the warm-up's lie before.
@@ -41,6 +42,32 @@ struct Region {
 
   [[nodiscard]] constexpr int row(int offset) const { return start_row + direction * offset; }
 };
+
+__device__ __forceinline__ Region find_region(const Arguments& a) {
+  const int top = static_cast<int>(blockIdx.y) * a.plan.band_rows;
+  const int rows = uniform(min(a.y.size - top, a.plan.band_rows));
+  // Neighbouring bands run in opposite directions, to reach the rows they share together.
+  const bool upward = blockIdx.y % 2 == 0;
+  return {.first_element = uniform(static_cast<int>(blockIdx.x) * a.plan.strip_elements),
+          .start_row = uniform(upward ? top + rows - 1 : top),
+          .direction = uniform(upward ? -1 : 1),
+          .rows = rows,
+          .steps = ceil_div(rows, kStepRows)};
+}
+
+/// A warp moves a row in pieces of a vector a lane.
+inline constexpr int kPieceBytes = kWarpSize * kVectorBytes;
+inline constexpr int kPieces = kLongestRow / kPieceBytes;
+inline constexpr int kRunWords = kRun / kWordBytes;
+
+__device__ __forceinline__ int own_byte(int piece) {
+  return piece * kPieceBytes + static_cast<int>(threadIdx.x) * kVectorBytes;
+}
+
+template <class T>
+__device__ __forceinline__ T* in_shared(int place) {
+  return at_byte<T>(dynamic_shared<Byte>(), place);
+}
 
 /// For a `place` up to twice the ring's `size`.
 __device__ __forceinline__ int in_ring(unsigned place, unsigned size) {

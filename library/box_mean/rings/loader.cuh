@@ -5,90 +5,74 @@
 
 #include "library/box_mean/own_image.cuh"
 #include "library/box_mean/rings/arguments.cuh"
-#include "library/box_mean/rings/rings.hpp"
+#include "library/box_mean/rings/barriers.cuh"
+#include "library/box_mean/rings/margins.cuh"
 #include "library/device/addresses.cuh"
 #include "library/device/async_copy.cuh"
 
 namespace stencils::rings {
 
-/// A warp moves a row in pieces of a vector a lane.
-inline constexpr int kPieceBytes = kWarpSize * kVectorBytes;
-
-/// The 16 bytes that start `shift`, up to 15, after an aligned `vector` in shared memory.
-__device__ __forceinline__ uint4 shifted_vector(const Byte* vector, int shift) {
-  const auto* const pairs = at_byte<uint2>(vector, shift & 8);
-  const uint2 low = pairs[0];
-  const uint2 middle = pairs[1];
-  const uint2 high = pairs[2];
-  const Word words[] = {low.x, low.y, middle.x, middle.y, high.x, high.y};
-  const auto word = [&](int i) { return (shift & 4) != 0 ? words[i + 1] : words[i]; };
-  const auto shifted = [&](int i) { return __funnelshift_r(word(i), word(i + 1), 8 * shift); };
-  return {shifted(0), shifted(1), shifted(2), shifted(3)};
-}
-
-/// Loads rows, which are counted as offsets along the walk, and those
-/// that no window of the region holds are zeros.
+/// Loads rows, which are counted as offsets along the walk. Those that no window of the region
+/// holds are zeros.
+template <bool kAligned>
 class Loader {
-  static constexpr int kPieces = 3;
-  static constexpr int kFills = 2 * kLongestReach / kWarpSize;
+  /// Whole vectors reach up to two beyond a row, which is as many of the shortest rows.
+  static constexpr int kOuterRows = 2;
 
  public:
   __device__ __forceinline__ Loader(const Arguments& a, const Region& region)
-      : a_(a), region_(region), origin_(region.first_element - a.plan.lead() - a.plan.halo) {
+      : a_(a),
+        region_(region),
+        origin_(region.first_element - a.plan.layout.lead - a.plan.halo),
+        margins_(a, origin_) {
     image_ = pinned(own_input(a).data);
-    const int elements = a.row_elements();
+    const int elements = a.row_elements;
+    const int slack = kAligned ? 0 : kVectorBytes - 1;
 #pragma unroll
     for (int piece = 0; piece < kPieces; ++piece) {
-      const int element = origin_ + own_byte(piece);
-      const Border border = a.border == Border::wrap ? Border::wrap : Border::zero;
-      const bool is_needed = element < elements + a.plan.halo;
-      sources_[piece] = is_needed ? near_source_index(element, elements, border) : kNoSource;
+      int element = origin_ + own_byte(piece);
+      if (a.border == Border::wrap && element < elements + a.plan.halo) {
+        element = near_source_index(element, elements, Border::wrap);
+      }
+      const bool exists = element >= -slack && element < elements + slack;
+      sources_[piece] = exists ? element : 0;
+      sizes_[piece] = exists ? kVectorBytes : 0;
     }
-    plan_fills();
+    const int outer = kAligned ? 0 : kOuterRows;
+    const int behind = region.direction > 0 ? region.start_row : a.y.size - 1 - region.start_row;
+    first_plain_ = uniform(-min(behind - outer, a.y.radius));
+    const int end_plain = min(a.y.size - outer - behind, region.rows + a.y.radius);
+    plain_count_ = uniform(max(end_plain - first_plain_, 0));
   }
 
   /// Starts the copy of the row at `offset`.
   __device__ __forceinline__ void start(Byte* to, int offset) const {
-    const int row = source_row(offset);
-    const Byte* const pixels = pinned(pixels_of(row));
-    const int row_bytes = a_.plan.row_bytes();
-    if (a_.plan.is_aligned) {
-#pragma unroll
-      for (int piece = 0; piece < kPieces; ++piece) {
-        start_vector_copy_if(own_byte(piece) < row_bytes, to + own_byte(piece),
-                             pixels + max(sources_[piece], 0),
-                             (row | sources_[piece]) >= 0 ? kVectorBytes : 0);
-      }
+    if (is_plain(offset)) {
+      start_vectors(to, pixels_of(region_.row(offset)), true);
       return;
     }
-    const int first = origin_ - shift_of(pixels);
-    // The vector at the image's end would reach beyond it, which compute-sanitizer takes for a
-    // fault even though those bytes are not read. So it is copied a byte a lane.
-    const int rest = a_.row_elements() - first;
-    const int cut =
-        row == a_.y.size - 1 && rest % kVectorBytes > 0 ? rest & -kVectorBytes : row_bytes;
-#pragma unroll
-    for (int piece = 0; piece < kPieces; ++piece) {
-      const int byte = own_byte(piece);
-      const bool exists = row >= 0 && first + byte > -kVectorBytes && byte < rest;
-      start_vector_copy_if(byte < row_bytes && byte != cut, to + byte,
-                           exists ? pixels + first + byte : a_.in.data,
-                           exists ? min(rest - byte, +kVectorBytes) : 0);
+    const int row = source_row(offset);
+    const Byte* const pixels = pixels_of(max(row, 0));
+    if (kAligned || (row >= kOuterRows && row < a_.y.size - kOuterRows)) {
+      start_vectors(to, pixels, row >= 0);
+    } else {
+      start_exactly(to, pixels, row >= 0 ? a_.row_elements : 0);
     }
-    const int byte = cut + static_cast<int>(threadIdx.x);
-    if (cut < row_bytes && byte < cut + kVectorBytes)
-      to[byte] = byte < rest ? pixels[first + byte] : 0;
   }
 
   /// Completes that row, once it has arrived.
   __device__ __forceinline__ void finish(Byte* row, int offset) const {
-    if (!a_.plan.is_aligned) align(row, shift_of(pixels_of(source_row(offset))));
-    if (filled_ != 0) fill_border(row);
+    if (!kAligned) {
+      int source = region_.row(offset);
+      if (!is_plain(offset)) source = max(source_row(unhoistable(offset)), 0);
+      align(row, shift_of(pixels_of(source)));
+    }
+    margins_.fill(row);
   }
 
  private:
-  static __device__ __forceinline__ int own_byte(int piece) {
-    return piece * kPieceBytes + static_cast<int>(threadIdx.x) * kVectorBytes;
+  [[nodiscard]] __device__ __forceinline__ bool is_plain(int offset) const {
+    return static_cast<unsigned>(offset - first_plain_) < plain_count_;
   }
 
   [[nodiscard]] __device__ __forceinline__ int source_row(int offset) const {
@@ -99,7 +83,7 @@ class Loader {
   }
 
   [[nodiscard]] __device__ __forceinline__ const Byte* pixels_of(int row) const {
-    return row_after(image_, max(row, 0), static_cast<int>(a_.in.pitch));
+    return row_after(image_, row, static_cast<int>(a_.in.pitch));
   }
 
   /// How far the ring's first element lies into its aligned vector.
@@ -107,13 +91,62 @@ class Loader {
     return misalignment(pixels + origin_, kVectorBytes);
   }
 
-  __device__ __forceinline__ void align(Byte* row, int shift) const {
-    const int last = a_.plan.row_bytes() - 2 * kVectorBytes;
-    uint4 vectors[kPieces];
-    __syncwarp();
+  __device__ __forceinline__ void start_vectors(Byte* to, const Byte* pixels, bool exists) const {
 #pragma unroll
     for (int piece = 0; piece < kPieces; ++piece) {
-      vectors[piece] = shifted_vector(row + min(own_byte(piece), last), shift);
+      const Byte* const source = pixels + sources_[piece];
+      start_vector_copy_if(own_byte(piece) < a_.plan.layout.row_bytes, to + own_byte(piece),
+                           kAligned ? source : at_byte<Byte>(unit_holding<uint4>(source), 0),
+                           exists ? sizes_[piece] : 0);
+    }
+  }
+
+  /// Reads nothing but the row's `elements`. The vectors that its ends cut go a byte a lane.
+  __device__ __forceinline__ void start_exactly(Byte* to, const Byte* pixels, int elements) const {
+    const int first = origin_ - shift_of(pixels);
+    const int row_bytes = a_.plan.layout.row_bytes;
+#pragma unroll
+    for (int piece = 0; piece < kPieces; ++piece) {
+      const int element = first + own_byte(piece);
+      if (own_byte(piece) >= row_bytes) break;
+      if (element >= 0 && element + kVectorBytes <= elements) {
+        start_vector_copy_if(true, to + own_byte(piece), pixels + element, kVectorBytes);
+      } else {
+        *at_byte<uint4>(to, own_byte(piece)) = {};
+      }
+    }
+    __syncwarp();
+    const int lane = static_cast<int>(threadIdx.x);
+    const int element = lane < kVectorBytes ? lane : elements + lane - kWarpSize;
+    const int byte = element - first;
+    const int vector = first + (byte & -kVectorBytes);
+    if (elements > 0 && byte >= 0 && byte < row_bytes &&
+        (lane < kVectorBytes ? vector < 0 : vector + kVectorBytes > elements)) {
+      to[byte] = pixels[element];
+    }
+  }
+
+  __device__ __forceinline__ void align(Byte* row, int shift) const {
+    const int last = a_.plan.layout.columns - kVectorBytes;
+    uint4 vectors[kPieces];
+    __syncwarp();
+    const auto read_from = [&](int first) {
+#pragma unroll
+      for (int piece = 0; piece < kPieces; ++piece) {
+        const auto* const pair = at_byte<uint4>(row, min(own_byte(piece), last));
+        const uint4 low = pair[0];
+        const uint4 high = pair[1];
+        const Word words[] = {low.x, low.y, low.z, low.w, high.x, high.y, high.z, high.w};
+        const auto shifted = [&](int i) {
+          return unhoistable(__funnelshift_r(words[first + i], words[first + i + 1], 8 * shift));
+        };
+        vectors[piece] = {shifted(0), shifted(1), shifted(2), shifted(3)};
+      }
+    };
+    if ((shift & 8) != 0) {
+      (shift & 4) != 0 ? read_from(3) : read_from(2);
+    } else {
+      (shift & 4) != 0 ? read_from(1) : read_from(0);
     }
     __syncwarp();
 #pragma unroll
@@ -122,53 +155,59 @@ class Loader {
     }
   }
 
-  /// Every row is filled alike, and working that out for each would hold up the adders.
-  __device__ __forceinline__ void plan_fills() {
-    const int channels = a_.in.channels;
-    const int row_bytes = a_.plan.row_bytes();
-    int left = 0;
-    if (a_.border == Border::valid || a_.border == Border::zero) {
-      // A row's first vector brings the end of the row before.
-      filled_ = left = min(max(-origin_, 0), min(a_.plan.slack(), a_.reach()));
-    } else if (a_.border != Border::wrap) {
-      left = min(max(-origin_, 0), a_.reach());
-      filled_ = left + min(max(origin_ + row_bytes - a_.row_elements(), 0), a_.reach());
-    }
-#pragma unroll
-    for (int i = 0; i < kFills && i * kWarpSize < filled_; ++i) {
-      const int k = i * kWarpSize + static_cast<int>(threadIdx.x);
-      const int element = k < left ? k - left : a_.row_elements() + k - left;
-      const int x = pixel_of(element + a_.reach(), channels) - a_.x.radius;
-      const int source = k < filled_ ? a_.x.source(x) : kNoSource;
-      const int from = element + (source - x) * channels - origin_;
-      // No window of this strip holds a pixel whose source lies in another.
-      const bool exists = source >= 0 && from >= 0 && from < row_bytes;
-      fills_[i] = {k < filled_ ? element - origin_ : kNoSource, exists ? from : kNoSource};
-    }
-  }
-
-  /// Writes the pixels that lie beside the image's row.
-  __device__ __forceinline__ void fill_border(Byte* row) const {
-    __syncwarp();
-#pragma unroll
-    for (int i = 0; i < kFills && i * kWarpSize < filled_; ++i) {
-      if (fills_[i].to >= 0) row[fills_[i].to] = fills_[i].from >= 0 ? row[fills_[i].from] : 0;
-    }
-  }
-
   const Arguments& a_;
   const Region& region_;
   const Byte* image_ = nullptr;
   /// The image's element at the start of the ring's rows.
   int origin_;
-  /// The elements of an aligned row that this lane loads, if any.
+  Margins margins_;
+  /// The elements of a row that this lane's vectors hold, and how many bytes of those it reads.
   int sources_[kPieces];
-  /// How many elements lie beside the image's row, and this lane's share of them.
-  int filled_ = 0;
-  struct Fill {
-    int to;
-    int from;
-  } fills_[kFills] = {};
+  int sizes_[kPieces];
+  /// The offsets of the rows that need no border, and may be read in whole vectors.
+  int first_plain_;
+  unsigned plain_count_;
 };
+
+/// A warp loads the same row of each step, some steps before the column warps need it.
+template <bool kAligned>
+__device__ __forceinline__ void load_rows(const Arguments& a, const Region& region, int warp) {
+  const Plan& plan = a.plan;
+  const Layout& layout = plan.layout;
+  const Loader<kAligned> loader(a, region);
+  Byte* const entering = dynamic_shared<Byte>() + warp * layout.row_bytes;
+  Byte* const leaving = entering + layout.to_leaving;
+  const auto rereads = [&](int step) { return !plan.keeps_rows && step >= 0; };
+  int next_step = -plan.warm_up_steps;
+  int next_place = 0;
+  const auto start_next = [&] {
+    const int offset = next_step * kStepRows + warp;
+    if (next_step < region.steps) {
+      loader.start(entering + next_place, offset + a.y.radius);
+      if (rereads(next_step)) loader.start(leaving + next_place, offset - a.y.radius);
+    }
+    end_copy_group();
+    next_place = in_ring(next_place + layout.step_bytes, layout.ring_bytes);
+    ++next_step;
+  };
+  // The whole ring at once, so that a short band waits for memory only once.
+  do {
+    start_next();
+  } while (next_place != 0);
+
+  int place = 0;
+#pragma unroll 1
+  for (int step = -plan.warm_up_steps; step < region.steps; ++step) {
+    const int offset = step * kStepRows + warp;
+    plan.steps_ahead == kMostStepsAhead ? wait_for_copies<kMostStepsAhead - 1>()
+                                        : wait_for_copies<kMostStepsAhead - 2>();
+    loader.finish(entering + place, offset + a.y.radius);
+    if (rereads(step)) loader.finish(leaving + place, offset - a.y.radius);
+    place = in_ring(place + layout.step_bytes, layout.ring_bytes);
+    wait_before(step);
+    if (next_step <= step + plan.steps_ahead) start_next();
+  }
+  sit_out(region.steps, region.steps + kDrainingSteps);
+}
 
 }  // namespace stencils::rings

@@ -7,56 +7,80 @@
 
 namespace stencils::rings {
 
-/// A tensor core multiplies the same matrix into 8 segments of a row, of 32 elements each.
-inline constexpr int kSegmentElements = 32;
-inline constexpr int kWarpElements = 8 * kSegmentElements;
-/// One adder for each of a multiprocessor's tensor cores.
-inline constexpr int kMostAdders = 4;
-/// The rows from one barrier to the next. Each has a mover.
+/// The rows from one barrier to the next. Each has a loader.
 inline constexpr int kStepRows = 8;
+/// A row takes its warp two steps, so two sets of them take turns.
+inline constexpr int kRowWarps = 2 * kStepRows;
 /// With this many steps in flight, one block keeps a multiprocessor's share of memory busy.
-inline constexpr int kStepsAhead = 3;
+inline constexpr int kMostStepsAhead = 3;
 /// Global memory is read and written in vectors of so many bytes.
 inline constexpr int kAlignment = 16;
+/// The means that a lane makes in a row. Any number of channels divides it, and runs that lie side
+/// by side have no bank conflicts, as bytes, as column sums or as words.
+inline constexpr int kRun = 36;
+/// Neighbours that one access to shared memory takes: as means, as column sums or as factors.
+inline constexpr int kQuad = 4;
+inline constexpr int kMostMeans = 32 * kRun;
+/// A row of the ring is up to three vectors for each lane of its loader.
+inline constexpr int kLongestRow = 3 * 32 * kAlignment;
+/// The columns that a warp sums, 8 a lane.
+inline constexpr int kWarpColumns = 32 * 8;
+inline constexpr int kWarps = kRowWarps + kStepRows + kLongestRow / kWarpColumns;
+/// With room to shift the means back by up to a vector.
+inline constexpr int kMeanRowBytes = kAlignment + kMostMeans;
 
-/// How an image is divided among blocks, and a block's shared memory:
+/// A block's shared memory. All is worked out on the host, as the compiler would do so again at
+/// every use:
 ///
 ///     ring      ... | leaving | the rest of the window | entering | in flight | ...
-///     means     | of the step before | of this step |
+///     tiles     | column sums of the step before | of this step |
+///     means     | of each row warp |
+///     factors   | of a run of whole windows | of each run that an edge cuts |
+///     ratios    | for windows that miss no row | one row | two rows | ...
+struct Layout {
+  /// How many means come before the strip's first, for the aligned vector that holds that.
+  int lead;
+  /// The means of a row, their runs, and the columns that their windows hold.
+  int width;
+  int runs;
+  int columns;
+  int row_bytes;
+  int step_bytes;
+  int ring_bytes;
+  /// From an entering row on, round the ring, to the one that leaves after it.
+  int to_leaving;
+  int tile_row_bytes;
+  int tile_bytes;
+  int means;
+  int factors;
+  int ratios;
+  int bytes;
+
+  [[nodiscard]] constexpr int tile_of(int step) const {
+    return ring_bytes + (step & 1) * tile_bytes;
+  }
+};
+
+/// How an image is divided among blocks: into strips from side to side, and those into bands.
 struct Plan {
-  int adders;
+  int strip_elements;
   /// The elements that are loaded to either side of the means, in whole vectors.
   int halo;
   /// Whether every row is whole, aligned vectors. If not, it takes one more, and is shifted.
   bool is_aligned;
+  /// Whether the ring holds the window. If not, a step's entering rows are followed by its leaving
+  /// ones, which are read from the image again.
+  bool keeps_rows;
   /// The steps that fill the first window. Their earliest rows are zeros.
   int warm_up_steps;
+  /// The most, or one fewer to make room for the window.
+  int steps_ahead;
   int strips;
   int band_rows;
   int bands;
-
-  [[nodiscard]] constexpr int mean_bytes() const { return adders * kWarpElements; }
-  /// How many segments one with its halos spans.
-  [[nodiscard]] constexpr int span() const { return 1 + 2 * halo / kSegmentElements; }
-  [[nodiscard]] constexpr int slack() const { return is_aligned ? 0 : kAlignment; }
-  [[nodiscard]] constexpr int strip_elements() const { return mean_bytes() - slack(); }
-  /// How many means come before the strip's first, for the aligned vector that holds that.
-  [[nodiscard]] constexpr int lead() const { return is_aligned ? 0 : kAlignment - 1; }
-  [[nodiscard]] constexpr int row_bytes() const { return mean_bytes() + 2 * halo + slack(); }
-  [[nodiscard]] constexpr int step_bytes() const { return kStepRows * row_bytes(); }
-
-  [[nodiscard]] constexpr int ring_bytes() const {
-    return (warm_up_steps + 1 + kStepsAhead) * step_bytes();
-  }
-
-  /// Where the means of the `step` lie.
-  [[nodiscard]] constexpr int means_of(int step) const {
-    return ring_bytes() + (step & 1) * kStepRows * mean_bytes();
-  }
-
-  [[nodiscard]] constexpr int shared_bytes() const {
-    return means_of(1) + kStepRows * mean_bytes();
-  }
+  Layout layout;
+  /// As predicted.
+  double microseconds;
 };
 
 /// What a plan depends on.
@@ -68,7 +92,7 @@ struct Task {
   bool is_aligned;
 };
 
-/// Unless no block can hold the window.
+/// The plan that is predicted to be fastest, unless no block can hold a step's rows.
 std::optional<Plan> make_plan(const Task& task, const DeviceLimits& device);
 
 }  // namespace stencils::rings

@@ -1,54 +1,45 @@
 #include "library/box_mean/rings/rings.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 
 #include "library/arithmetic.hpp"
-#include "library/box_mean/rings/adder.cuh"
-#include "library/box_mean/rings/mover.cuh"
+#include "library/box_mean/rings/columns.cuh"
+#include "library/box_mean/rings/loader.cuh"
+#include "library/box_mean/rings/rows.cuh"
 #include "library/device/launch.cuh"
 
 namespace stencils::rings {
 namespace {
 
-template <int kSpan>
-__global__ void __launch_bounds__((kMostAdders + kStepRows) * kWarpSize, 1)
+template <int kChannels, bool kAligned>
+__global__ void __launch_bounds__(kWarps* kWarpSize, 1)
     blur_rings(const __grid_constant__ Arguments a) {
-  const int top = static_cast<int>(blockIdx.y) * a.plan.band_rows;
-  const int rows = min(a.y.size - top, a.plan.band_rows);
-  // Neighbouring bands run in opposite directions, to reach the rows they share together.
-  const bool upward = blockIdx.y % 2 == 0;
-  const Region region = {.first_element = static_cast<int>(blockIdx.x) * a.plan.strip_elements(),
-                         .start_row = upward ? top + rows - 1 : top,
-                         .direction = upward ? -1 : 1,
-                         .rows = rows,
-                         .steps = ceil_div(rows, kStepRows)};
-  // The shuffle shows the compiler that the value is the same for the whole warp.
-  const int warp = __shfl_sync(kAllLanes, static_cast<int>(threadIdx.y), 0);
-  if (warp < a.plan.adders) {
-    add_up<kSpan>(a, region, warp);
+  // Each kind of warp works out its own values, which lets the compiler keep those of the row warps
+  // in uniform registers.
+  const auto warp = [] { return uniform(static_cast<int>(threadIdx.y)); };
+  const int kind = warp() / kStepRows;
+  if (kind < kRowWarps / kStepRows) {
+    make_rows<kChannels, kAligned>(a, find_region(a), warp());
+  } else if (kind == kRowWarps / kStepRows) {
+    load_rows<kAligned>(a, find_region(a), warp() - kRowWarps);
   } else {
-    move_rows(a, region, warp - a.plan.adders);
+    sum_columns(a, find_region(a), warp() - kRowWarps - kStepRows);
   }
 }
 
-template <int kSpan = 1>
-auto pick_kernel(int span) {
-  if constexpr ((kSpan - 1) * kSegmentElements < 2 * kLongestReach) {
-    if (span > kSpan) return pick_kernel<kSpan + 1>(span);
-  }
-  return blur_rings<kSpan>;
-}
+template <bool kAligned>
+constexpr std::array kKernels = {blur_rings<1, kAligned>, blur_rings<2, kAligned>,
+                                 blur_rings<3, kAligned>, blur_rings<4, kAligned>};
 
 }  // namespace
 
 std::optional<Plan> plan_for(const Job<Byte>& job) {
   const bool is_aligned =
       rows_are_aligned(job, kVectorBytes) && job.in.row_elements() % kVectorBytes == 0;
-  // An aligned vector must not start before the image, nor span the seam of a row that wraps.
-  const bool can_shift = reinterpret_cast<std::uintptr_t>(job.in.data) % kVectorBytes == 0 &&
-                         job.x.border != Border::wrap;
-  if (!is_in_range(job) || !(is_aligned || can_shift) ||
+  // An aligned vector must not span the seam of a row that wraps.
+  if (!is_in_range(job) || (!is_aligned && job.x.border == Border::wrap) ||
       !is_short_step(std::max(job.in.pitch, job.out.pitch))) {
     return std::nullopt;
   }
@@ -57,7 +48,7 @@ std::optional<Plan> plan_for(const Job<Byte>& job) {
 }
 
 void run(const Job<Byte>& job, const Plan& plan, Stream stream) {
-  const auto kernel = pick_kernel(plan.span());
+  const auto kernel = (plan.is_aligned ? kKernels<true> : kKernels<false>)[job.in.channels - 1];
   allow_all_shared_memory(kernel);
   in_launches(job, [&](const Job<Byte>& part) {
     const Arguments a{
@@ -66,15 +57,17 @@ void run(const Job<Byte>& job, const Plan& plan, Stream stream) {
         .x = NearAxis(job.x),
         .y = NearAxis(job.y),
         .border = job.x.border,
-        .rounding = job.rounding,
+        .division = {static_cast<int>(job.x.full_count()), static_cast<int>(job.y.full_count()),
+                     job.rounding},
         .batch = job.batch,
         .plan = plan,
+        .row_elements = static_cast<int>(job.in.row_elements()),
+        .reach = static_cast<int>(job.x.radius) * job.in.channels,
     };
-    launch(
-        kernel,
-        {dim3(plan.strips, plan.bands, part.batch.count), dim3(kWarpSize, plan.adders + kStepRows),
-         static_cast<std::size_t>(plan.shared_bytes())},
-        stream, a);
+    launch(kernel,
+           {dim3(plan.strips, plan.bands, part.batch.count), dim3(kWarpSize, kWarps),
+            static_cast<std::size_t>(plan.layout.bytes)},
+           stream, a);
   });
 }
 

@@ -1,8 +1,11 @@
-// Windows of bytes that are too large for the strips, summed on the tensor cores.
+// Windows of bytes that are too large for the strips.
 //
-// A block walks down up to 1024 columns, with the window's rows in a ring in shared memory, so each
-// row is read once. Some of its warps, the movers, fill the ring and write the image. The others,
-// the adders, touch only shared memory, and know nothing of borders and alignment.
+// A block walks down a strip of about a thousand columns, and its warps form a pipeline in which
+// each kind is a step of 8 rows behind the one before:
+//
+//     loaders        image -> ring            apply the border, and align the rows
+//     column warps   ring  -> tile            running sums down the columns, in 16 bits
+//     row warps      tile  -> image           running sums along the rows, and the division
 #pragma once
 
 #include <algorithm>
@@ -15,14 +18,14 @@
 
 namespace stencils::rings {
 
-/// In elements. Beyond it, the products cost more than the sweep does.
-inline constexpr int kLongestReach = 96;
+/// In elements. Beyond it, the halo takes over the block.
+inline constexpr int kLongestReach = 192;
+/// Beyond it, a column's sum does not fit 16 bits.
+inline constexpr int kLargestRadius = 128;
 
 /// Whether it takes the job's shape and options. Needs no device.
 template <class T>
 constexpr bool is_in_range(const Job<T>& job) {
-  // Beyond it, the divisions are not exact.
-  constexpr int kLargestRadius = 64;
   constexpr int kShortestRow = 16;
   const auto is_whole = [](const Axis& axis) { return axis.full_count() == 2 * axis.radius + 1; };
   return sizeof(T) == 1 && job.is_compact() && is_whole(job.x) && is_whole(job.y) &&
@@ -35,7 +38,6 @@ constexpr bool is_in_range(const Job<T>& job) {
 /// input starts unaligned or wraps round in unaligned rows.
 std::optional<Plan> plan_for(const Job<std::uint8_t>& job);
 
-/// Needs tensor cores.
 void run(const Job<std::uint8_t>& job, const Plan& plan, Stream stream);
 
 }  // namespace stencils::rings

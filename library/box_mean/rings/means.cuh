@@ -1,0 +1,97 @@
+// From a run's sums to its means.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include "library/box_mean/rings/arguments.cuh"
+
+namespace stencils::rings {
+
+/// A run's sums are made in several chains of additions, so that none waits for the one before: a
+/// chain for each channel, or for each half of a single one.
+template <int kChannels>
+inline constexpr int kChains = kChannels == 1 ? 2 : kChannels;
+
+template <int kChannels>
+constexpr int chain_of(int window) {
+  return kChannels == 1 ? window / (kRun / kChains<1>) : window % kChannels;
+}
+
+/// Among the block's means. Spare lanes repeat the last run.
+__device__ __forceinline__ int first_of_run(const Arguments& a, int lane) {
+  return min(lane, a.plan.layout.runs - 1) * kRun;
+}
+
+template <int kChannels>
+class Means {
+ public:
+  /// All row warps together make the tables for the windows that an edge cuts.
+  __device__ __forceinline__ Means(const Arguments& a, const Region& region, int warp) : a_(a) {
+    const int lane = static_cast<int>(threadIdx.x);
+    const int start = region.first_element - a.plan.layout.lead + first_of_run(a, lane);
+    const auto x_of = [&](int i) { return min(max(start + i, 0) / kChannels, a.x.size - 1); };
+    const bool is_cut = lane < a.plan.layout.runs && start < a.row_elements &&
+                        !a.x.all_full(x_of(0), x_of(kRun - 1));
+    const unsigned cut_lanes = __ballot_sync(kAllLanes, is_cut);
+    has_table_ = cut_lanes != 0;
+    const int table = a.plan.layout.factors;
+    own_ = unhoistable(table + (is_cut ? __popc(cut_lanes >> lane) * kRun * kWordBytes : 0));
+#pragma unroll 1
+    for (int i = warp; has_table_ && i < kRun; i += kRowWarps) {
+      if (lane == 0) in_shared<int>(table)[i] = a.division.full_factor();
+      if (!is_cut) continue;
+      in_shared<int>(own_)[i] = a.division.factor(a.x.count(x_of(i)) * a.y.full_count());
+    }
+    const int missing = warp * kWarpSize + lane;
+    if (a.border == Border::valid && missing <= a.y.radius) {
+      in_shared<Word>(a.plan.layout.ratios)[missing] =
+          Division::ratio(a.y.full_count(), a.y.full_count() - missing);
+    }
+  }
+
+  /// For the image's row `y`.
+  __device__ __forceinline__ void divide(const Word (&bases)[kChains<kChannels>],
+                                         const Word* changes, int y,
+                                         Word (&means)[kRunWords]) const {
+    const Division& division = a_.division;
+    const int missing = a_.y.full_count() - a_.y.count(y);
+    const Word ratio =
+        missing == 0 ? Division::kSame : in_shared<Word>(a_.plan.layout.ratios)[missing];
+    if (!has_table_) {
+      const int factor = Division::scaled(division.full_factor(), ratio);
+      divide_each<false>(means, [&](int i, int /*own*/) {
+        return division.divide(bases[chain_of<kChannels>(i)], changes[i], factor);
+      });
+    } else if (missing == 0) {
+      divide_each<true>(means, [&](int i, int own) {
+        return division.divide(0, bases[chain_of<kChannels>(i)] + changes[i], own);
+      });
+    } else {
+      divide_each<true>(means, [&](int i, int own) {
+        return division.divide(0, bases[chain_of<kChannels>(i)] + changes[i],
+                               Division::scaled(own, ratio));
+      });
+    }
+  }
+
+ private:
+  /// `divide` takes a window's index, and its factor in the table.
+  template <bool kReadsTable, class Divide>
+  __device__ __forceinline__ void divide_each(Word (&means)[kRunWords], Divide divide) const {
+#pragma unroll
+    for (int i = 0; i < kRun; i += kQuad) {
+      uint4 own = {};
+      if constexpr (kReadsTable) own = in_shared<uint4>(own_)[i / kQuad];
+      const Word quotients[] = {divide(i, own.x), divide(i + 1, own.y), divide(i + 2, own.z),
+                                divide(i + 3, own.w)};
+      means[i / kQuad] = a_.division.pack(quotients);
+    }
+  }
+
+  const Arguments& a_;
+  bool has_table_ = false;
+  /// Where the factors of this lane's run lie in shared memory.
+  int own_ = 0;
+};
+
+}  // namespace stencils::rings
