@@ -191,6 +191,7 @@ __device__ __forceinline__ void load_rows(const Arguments& a, const Region& regi
     ++next_step;
   };
   // The whole ring at once, so that a short band waits for memory only once.
+  // NOLINTNEXTLINE(bugprone-infinite-loop): `start_next` moves the place on
   do {
     start_next();
   } while (next_place != 0);

@@ -49,9 +49,7 @@ class RunSums {
     }
   }
 
-  [[nodiscard]] __device__ __forceinline__ const Word* changes() const {
-    return changes_;
-  }
+  [[nodiscard]] __device__ __forceinline__ const Word* changes() const { return changes_; }
 
  private:
   /// The lane's share of the row's first window, without its last pixel.

@@ -66,7 +66,7 @@ class ColumnSums {
 /// Floats: the rows between the leaving and the entering chunk are some whole chunks, whose totals
 /// wait in a queue, and the start of one more.
 template <class T>
-requires kIsFloat<T>
+  requires kIsFloat<T>
 class ColumnSums<T> {
   static constexpr int kChunk = kRows<float>;
 
@@ -118,9 +118,7 @@ class ColumnSums<T> {
   }
 
  private:
-  [[nodiscard]] __device__ __forceinline__ unsigned lag() const {
-    return a_.lag_y;
-  }
+  [[nodiscard]] __device__ __forceinline__ unsigned lag() const { return a_.lag_y; }
   [[nodiscard]] __device__ __forceinline__ int queue_length() const {
     return static_cast<int>(lag() / kChunk) - 1;
   }

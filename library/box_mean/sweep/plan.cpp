@@ -166,8 +166,7 @@ std::optional<Plan> make_plan(const Task& task, const DeviceLimits& device) {
     if (!strips || std::exchange(tried, strips->strips) == strips->strips) continue;
     if (strips->loaders + strips->strip_elements > g.threads) break;
     try_bands(task, device, with_ring(task, *strips, false), offer);
-    if (may_have_helpers)
-      try_bands(task, device, with_ring(task, *strips, true), offer);
+    if (may_have_helpers) try_bands(task, device, with_ring(task, *strips, true), offer);
   }
   return fastest.best();
 }

@@ -54,9 +54,7 @@ class ColumnMeans {
     }
   }
 
-  [[nodiscard]] __device__ __forceinline__ Watch watch() const {
-    return watch_;
-  }
+  [[nodiscard]] __device__ __forceinline__ Watch watch() const { return watch_; }
 
  private:
   const Arguments<T>& a_;

@@ -42,7 +42,8 @@ class Tile {
       // Moved right by whole pixels, so that the element is not negative.
       const int x = pixel_of(origin + i + a.halo * channels, channels) - a.x.radius - a.halo;
       const bool is_reached = x >= -a.x.radius && x < a.x.size + a.x.radius;
-      const int source = a.halo_wraps ? x : (is_reached ? a.x.far_source(x) : kNoSource);
+      const int in_row = is_reached ? a.x.far_source(x) : kNoSource;
+      const int source = a.halo_wraps ? x : in_row;
       const unsigned column = i - reach + (source - x) * channels;
       const bool exists = (a.halo_wraps || source >= 0) && column < static_cast<unsigned>(columns);
       places_[i] = exists ? place_of(column) : kZeros;
@@ -102,9 +103,7 @@ class Tile {
   }
 
   /// Room for the block's means and a vector more, once no thread reads the sums any longer.
-  [[nodiscard]] __device__ __forceinline__ void* spent() {
-    return quads_;
-  }
+  [[nodiscard]] __device__ __forceinline__ void* spent() { return quads_; }
 
  private:
   struct alignas(4 * sizeof(Sum)) Quad {
