@@ -53,7 +53,7 @@ __global__ void __launch_bounds__(kMostThreads, kResidentBlocks<T, kAligned>)
   __shared__ Tile<T> tile;
   __shared__ Divisors<T> divisors;
   const unsigned group = (blockIdx.z * gridDim.y + blockIdx.y) * blockDim.y + threadIdx.y;
-  const unsigned image = all.image_of(group);
+  const unsigned image = unhoistable(all.image_of(group));
   const bool has_rows = group < all.groups;
   const Arguments<T> a = at_image(all, has_rows ? image : 0);
   const int top = static_cast<int>(group - image * a.groups_in_image) * kRows;

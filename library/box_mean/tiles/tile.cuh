@@ -91,6 +91,18 @@ class Tile {
         middle += read(first[2 * radius + j]);
         sums[j] = middle + leaving[j];
       }
+    } else if (channels == 3 && radius > 0) {
+      // The first and the last element are of one channel, and share all but their windows' ends.
+      sums[0] = kWhole ? sums[0] + sums[3] : sums[0] + read(first[reach + 3]);
+#pragma unroll 1
+      for (int i = 0; i < reach; i += 3) {
+        sums[1] += read(first[i + 1]) + read(first[reach + i + 4]);
+        sums[2] += read(first[i + 2]) + read(first[reach + i + 5]);
+      }
+#pragma unroll 1
+      for (int i = 3; i < reach; i += 3) sums[0] += read(first[i]) + read(first[reach + 3 + i]);
+      sums[3] = sums[0] + read(first[2 * reach + 3]);
+      sums[0] += read(first[0]);
     } else {
 #pragma unroll 1
       for (int i = 0; i < reach; i += channels) {
