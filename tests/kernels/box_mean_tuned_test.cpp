@@ -264,6 +264,17 @@ TEST(Rings, OfEveryReachAlignedOrNot) {
   }
 }
 
+// The halo, which is whole sectors where it can be, would be longer than these rows.
+TEST(Rings, WrapRowsThatAreHardlyWiderThanTheRadius) {
+  if (!has_gpu()) GTEST_SKIP() << "no GPU";
+  const auto& variant = find_variant<variants::BoxMeanCall>("rings");
+  RandomProblems random(8);
+  for (const std::int64_t width : {16, 48}) {
+    const BoxMeanProblem problem{ElementType::u8, width, 20, 1, {{width - 1, 2}, Border::wrap}};
+    EXPECT_TRUE(check_on_random_pixels(variant, problem, {}, random.engine));
+  }
+}
+
 // Every width and height that an edge can leave occurs, with the largest sums and with those just
 // below. The radii lie to either side of where the division changes its scale.
 TEST(Rings, DivideExactly) {

@@ -45,11 +45,20 @@ bool plan_strips(const Task& task, const DeviceLimits& device, int elements, int
                  Plan& plan) {
   plan.strip_elements = round_up(ceil_div(elements, strips), kSectorBytes);
   plan.strips = ceil_div(elements, plan.strip_elements);
+  const int reach = static_cast<int>(task.x.radius) * task.channels;
+  // Copies that start in the middle of a sector are up to a seventh slower, which a wider halo
+  // spares aligned rows. But it must not wrap round its row twice.
+  const int least_halo = round_up(reach, kAlignment);
+  const int best_halo =
+      task.is_aligned ? std::min(round_up(reach, kSectorBytes), elements) : least_halo;
   for (const int steps_ahead : {+kMostStepsAhead, kMostStepsAhead - 1}) {
-    plan.steps_ahead = steps_ahead;
-    plan.layout = lay_out(plan, static_cast<int>(task.y.radius));
-    if (plan.layout.bytes <= device.shared_per_block) {
-      return plan.layout.width <= kMostMeans && plan.layout.row_bytes <= kLongestRow;
+    for (const int halo : {best_halo, least_halo}) {
+      plan.steps_ahead = steps_ahead;
+      plan.halo = halo;
+      plan.layout = lay_out(plan, static_cast<int>(task.y.radius));
+      if (plan.layout.bytes <= device.shared_per_block) {
+        return plan.layout.width <= kMostMeans && plan.layout.row_bytes <= kLongestRow;
+      }
     }
   }
   return false;
@@ -91,7 +100,6 @@ double predict_time(const Task& task, const DeviceLimits& device, const Plan& pl
 std::optional<Plan> make_plan(const Task& task, const DeviceLimits& device) {
   constexpr int kNarrowest = 8 * kSectorBytes;
   Plan plan{};
-  plan.halo = round_up(static_cast<int>(task.x.radius) * task.channels, kAlignment);
   plan.is_aligned = task.is_aligned;
   plan.warm_up_steps = ceil_div(2 * static_cast<int>(task.y.radius), kStepRows);
   const int elements = static_cast<int>(task.x.size) * task.channels + lead_of(task.is_aligned);
