@@ -51,27 +51,29 @@ double Predictor::strips() const {
   const double caps = share_of(round_up(row_elements(), kWarpSize), y.size - rows);
   const double radii = real(x.radius + y.radius);
   return sum({
-      {1, {3.55, 2.57, 0.938, 3.5}},
-      {radii * radii, {0, 0, 0, 0.00516}},
-      {real(y.radius) * channels, {0, 0.0401, 0.0348, 0.121}},
-      {radii, {0.0761, 0.0608, 0.0872, 0}},
-      {all, {0.0196, 0, 0.0625, 0.155}},
-      {inside, {0.045, 0.147, 0.0797, 0.118}},
+      {1, {3.51, 3.06, 2.58, 2.96}},
+      {radii * radii, {0, 0.00464, 0, 0.00309}},
+      {real(y.radius) * channels, {0, 0.037, 0, 0.0125}},
+      {radii, {0.103, 0.00846, 0.0393, 0}},
+      {all, {0, 0.0322, 0.0377, 0.103}},
+      {inside, {0.071, 0.112, 0.101, 0.161}},
       {x.radius * channels > 8 ? 0 : inside * radii * radii,
-       {3.41e-05, 0.000117, 0.000231, 0.00079}},
-      {x.radius * channels > 8 ? inside * radii : 0, {0.00149, 0, 0, 0}},
-      {starts_vectors ? 0 : inside * radii, {0.00123, 0.0396, 0.0215, 0.00711}},
-      {starts_vectors ? 0 : inside, {0.0447, 0, 0.0308, 0.018}},
-      {inside * real(std::max<std::int64_t>(y.radius - x.radius, 0)), {0.00646, 0.0193, 0, 0}},
-      {channels == 1 ? 0 : inside, {0, 0, 0, 0.00302}},
-      {channels == 3 ? 1.0 : 0, {0, 0.541, 0.538, 0.335}},
-      {columns == 0 ? 0.0 : 1, {1.43, 1.31, 2.9, 0}},
-      {sides, {0.311, 0, 0.687, 0.735}},
-      {sides * real(x.radius * channels), {0.0828, 0.161, 0.0621, 0.011}},
-      {caps, {1.45, 1.29, 1.25, 2.87}},
-      {caps * radii, {0.0209, 0, 0.29, 0}},
-      {columns == 0 ? share_of(1, y.size) : 0, {5.71, 0, 2.84, 0}},
-      {share_of(1, y.size), {0, 10.6, 0, 5.78}},
+       {3.84e-05, 0.000234, 0.000372, 0.000731}},
+      {x.radius * channels > 8 ? inside * radii : 0, {0.000896, 0, 0, 0}},
+      {starts_vectors ? 0 : inside * radii, {0.00212, 0.00857, 0.0171, 0.00458}},
+      {starts_vectors ? 0 : inside, {0.0151, 0.0128, 0.012, 0.0151}},
+      {inside * real(std::max<std::int64_t>(y.radius - x.radius, 0)), {0.0066, 0.0118, 0, 0}},
+      {channels == 1 ? 0 : inside, {0, 0.00469, 0, 0.0232}},
+      {columns == 0 ? 0.0 : 1, {0.718, 1.04, 1.57, 1.03}},
+      {sides, {0.316, 0.76, 0.292, 0.788}},
+      {sides * real(x.radius * channels), {0.0606, 0.00248, 0.00645, 0.155}},
+      {caps, {1.46, 1.49, 0.458, 2.12}},
+      {caps * radii, {0.0406, 0, 0.568, 0}},
+      {columns == 0 ? share_of(1, y.size) : 0, {10.3, 0, 9.25, 9.5}},
+      {real(x.radius * channels), {0, 0, 0, 0.0125}},
+      {starts_vectors ? 0.0 : 1, {0.927, 1.04, 1.76, 0.41}},
+      {columns == 0 ? 0 : radii, {0, 0, 0.0916, 0.0372}},
+      {share_of(1, y.size), {0, 7.79, 2.23, 0}},
   });
 }
 
@@ -83,33 +85,39 @@ double Predictor::tiles() const {
       ceil_div(elements, tiles::longest_piece(halo, ceil_div(y.size, tiles::kRows) * images));
   const std::int64_t loaded =
       elements <= kBlockElements ? elements : elements / pieces + 2 * x.radius * channels;
-  // With the columns of the threads that a block leaves unused.
-  const double columns = real(kBlockElements) / real(kBlockElements / loaded) *
-                         real(elements <= kBlockElements ? 1 : pieces);
-  const double all =
-      columns *
+  const double groups =
+      real(elements <= kBlockElements ? 1 : pieces) *
       share_of(1, tiles::is_folded(row_elements(), y.size) ? 1 : round_up(y.size, tiles::kRows));
-  const double reads = real(x.radius) * (channels == 1 ? 1 : 4);
+  // The elements of full blocks, and of their warps alone.
+  const std::int64_t in_block = kBlockElements / loaded;
+  const double whole = groups * kBlockElements / real(in_block);
+  const double all =
+      groups * real(round_up(in_block * loaded, kWarpSize * tiles::kPacket)) / real(in_block);
+  const double reads = real(x.radius) * (channels == 2 ? tiles::kPacket : channels);
   const bool is_aligned = starts_packets && elements == row_elements();
   // Rows so long that those which two blocks share are read from memory twice.
   const bool leaves_cache = elements * element_bytes >= 1 << 19 && y.size > 32;
   return sum({
-      {1, {4.32, 4.84, 4.78, 4.79}},
-      {is_aligned ? 0 : 1 + real(y.radius), {0, 0, 0.0712, 0}},
-      {is_aligned ? 0.0 : 1, {0.111, 0.105, 0.387, 1.07}},
-      {reads, {0.069, 0.0541, 0.0874, 0.0657}},
-      {real(y.radius), {0.0323, 0.121, 0.103, 0.161}},
-      {all, {0.0855, 0.155, 0.139, 0.273}},
-      {all * reads, {0.00306, 0.00652, 0.00275, 0.00254}},
-      {all * real(y.radius), {0.00603, 0.00451, 0.00788, 0.0135}},
-      {is_aligned ? 0 : all, {0.0947, 0.0754, 0.117, 0.046}},
+      {1, {4.61, 5.16, 5.06, 4.98}},
+      {is_aligned ? 0 : 1 + real(y.radius), {0.00514, 0, 0.0794, 0.0213}},
+      {is_aligned ? 0.0 : 1, {0.471, 0.564, 0.376, 1.08}},
+      {reads, {0.0635, 0.0648, 0.0743, 0.0694}},
+      {real(y.radius), {0.0526, 0.101, 0.108, 0.131}},
+      {whole, {0.0297, 0.0385, 0.0405, 0}},
+      {all, {0.0654, 0.09, 0.102, 0.262}},
+      {all * reads, {0.00325, 0.00661, 0.0054, 0.00446}},
+      {all * real(y.radius), {0.00228, 0.00418, 0.0051, 0.00818}},
+      // Memory's time hides that of a small window.
+      {all * std::max(reads + 2 * real(y.radius) - 16, 0.0),
+       {0.000731, 0.000879, 0.000803, 0.00192}},
+      {is_aligned ? 0 : whole, {0.0747, 0.0914, 0.102, 0.0513}},
       // Long rows share their tables with few others.
-      {all * real(loaded) / kBlockElements * real(y.radius), {0, 0.00162, 0.00284, 0}},
-      {is_aligned ? 0 : all * real(y.radius), {0.00262, 0.00344, 0.000636, 0.00547}},
-      {leaves_cache ? all * real(y.radius) : 0, {0.00332, 0, 0.0187, 0.0296}},
+      {all * real(loaded) / kBlockElements * real(y.radius), {0.00357, 0, 0.00186, 0}},
+      {elements > kBlockElements ? all : 0, {0, 0.0213, 0.00557, 0.0202}},
+      {is_aligned ? 0 : all * real(y.radius), {0.00555, 0.00361, 0.00484, 0.00879}},
+      {leaves_cache ? all * real(y.radius) : 0, {0.0176, 0.00835, 0.0102, 0.00819}},
       // Short rows scatter a warp's accesses.
-      {all / real(elements), {0.766, 0.0997, 1, 0.781}},
-      {is_aligned ? 0 : all / real(std::max<std::int64_t>(elements, 12)), {0, 0.551, 0, 0}},
+      {all / real(elements), {0.678, 1.33, 0.821, 0.581}},
   });
 }
 
@@ -119,16 +127,17 @@ double Predictor::stacks(const stacks::Plan& plan) const {
   const double warps = plan.warps() * real(ceil_div(plan.chunks(), device.multiprocessors));
   const double rows = warps * plan.walk_rows / 1000;
   return sum({
-      {1, {5.24}},
+      {1, {5.25}},
       {real(x.radius), {0.248}},
-      {turns * real(y.radius), {0.00334}},
-      {warps, {0.0309}},
-      {warps * real(y.radius), {0.00682}},
-      {rows, {7.73}},
-      {plan.row_elements % kWordBytes != 0 ? rows : 0, {3.89}},
-      {plan.stages && plan.tiles > 1 ? rows : 0, {0.765}},
-      {share_of(row_elements(), y.size), {0.0293}},
-      {plan.row_elements % kWordBytes != 0 ? turns * plan.walk_rows : 0, {0.0111}},
+      {turns * real(y.radius), {0.0115}},
+      {warps, {0.0431}},
+      {warps * real(y.radius), {0.00673}},
+      {rows, {5.33}},
+      {plan.row_elements % kWordBytes != 0 ? rows : 0, {1.76}},
+      {plan.stages && plan.tiles > 4 ? rows : 0, {1.65}},
+      {plan.stages && plan.tiles > 1 ? rows : 0, {1.94}},
+      {share_of(row_elements(), y.size), {0.04}},
+      {plan.row_elements % kWordBytes != 0 ? turns * plan.walk_rows : 0, {0.0386}},
   });
 }
 
@@ -140,23 +149,26 @@ double Predictor::sweep(const sweep::Plan& plan) const {
   const double rows = real(std::min<std::int64_t>(plan.band_rows, y.size));
   const double warm_up = 2 * real(y.radius);
   const double threads = blocks * plan.threads / 1000;
-  // The packet at the seam of such a row is read an element at a time, while its block waits.
-  const bool gathers = x.border == Border::wrap && row_elements() * element_bytes % 8 != 0;
+  // A very short row, or the packet at the seam of one that wraps, is read an element at a time,
+  // while its block waits.
+  const std::int64_t row_bytes = row_elements() * element_bytes;
+  const bool gathers = row_bytes < 16 || (x.border == Border::wrap && row_bytes % 8 != 0);
   return sum({
-      {1, {3.4, 3.37}},
-      {waves, {0, 2.85}},
-      {waves * rows, {0.276, 0.128}},
-      {real(x.radius * channels), {0.00436, 0}},
-      {waves * warm_up, {0.0124, 0}},
-      {threads, {5, 0}},
-      {threads * rows, {0, 0.0812}},
-      {threads * warm_up, {0.094, 0.135}},
-      {threads * rows * real(x.radius * channels) / 1000, {0.295, 0.892}},
-      {starts_vectors ? 0 : waves * rows, {0.303, 0.239}},
-      {starts_vectors ? 0 : waves * warm_up, {0.0566, 0.0943}},
-      {threads * rows * real(y.radius) / 1000, {0.803, 0}},
-      {gathers ? waves * (rows + warm_up) : 0, {1.05, 0.546}},
-      {share_of(row_elements(), y.size), {0.0801, 0.13}},
+      {1, {2.16, 3.62}},
+      {waves, {2.73, 2.97}},
+      {waves * rows, {0.197, 0.0633}},
+      {real(x.radius * channels), {0, 0.0018}},
+      {waves * warm_up, {0.0328, 0.0197}},
+      {threads, {3.78, 0}},
+      {threads * warm_up, {0.0439, 0.0465}},
+      {threads * rows * real(x.radius * channels) / 1000, {0.561, 1.24}},
+      {starts_vectors ? 0 : waves * rows, {0.271, 0.227}},
+      {starts_vectors ? 0 : waves * warm_up, {0.0378, 0.0721}},
+      {threads * rows * real(y.radius) / 1000, {0.744, 0.836}},
+      {x.border == Border::valid ? waves * rows : 0, {0.0398, 0.0622}},
+      {blocks * rows, {0.00498, 0.0213}},
+      {gathers ? waves * (rows + warm_up) : 0, {1.13, 0.598}},
+      {share_of(row_elements(), y.size), {0.0917, 0.173}},
   });
 }
 
@@ -172,13 +184,13 @@ double Predictor::bands(const bands::Plan& plan) const {
   const double work = is_float ? plan.threads : real(plan.columns) * element_bytes / kVectorBytes;
   const double all = share_of(row_elements(), y.size);
   return sum({
-      {1, {0, 4.46, 8.31, 11.9}},
-      {waves * steps, {1.75, 1.25, 2.85, 2.42}},
-      {blocks * steps * work / 1000, {0.225, 0.477, 1.82, 1.32}},
-      {all, {0.182, 0.276, 0, 0.336}},
-      {starts_vectors ? 0 : all, {0.0816, 0.0828, 0.0253, 0.00213}},
-      {share_of(row_elements(), plan.bands + plan.table.whole), {0.892, 0.537, 1.11, 0}},
-      {real(plan.table.whole), {0.0189, 0.027, 0.211, 0.31}},
+      {1, {0.0793, 3.25, 9.26, 13}},
+      {waves * steps, {1.83, 1.31, 2.33, 1.26}},
+      {blocks * steps * work / 1000, {0, 1.39, 2.26, 1.92}},
+      {all, {0.2, 0.155, 0, 0.266}},
+      {starts_vectors ? 0 : all, {0.00457, 0.0451, 0.0154, 0.0302}},
+      {share_of(row_elements(), plan.bands + plan.table.whole), {0.853, 0.0666, 0.668, 1.52}},
+      {real(plan.table.whole), {0.0363, 0.0225, 0.253, 0.354}},
   });
 }
 
@@ -191,11 +203,11 @@ double Predictor::two_pass() const {
   const double radius_x = real(std::min(x.radius, kLongestRadius));
   const double radius_y = real(std::min(y.radius, kLongestRadius));
   return sum({
-      {1, {21.5, 22.2, 26.4, 28.1}},
-      {radius_x + radius_y, {0.0336, 0.0473, 0.0541, 0.0483}},
-      {share_of(channels, y.size), {107, 88.7, 287, 289}},
-      {down + across, {0.418, 0.362, 1.47, 1}},
-      {down * radius_y + across * radius_x, {0.000466, 0.00309, 0, 0.00167}},
+      {1, {21.8, 20.1, 35.9, 34.7}},
+      {radius_x + radius_y, {0.0505, 0.0738, 0.0403, 0.0329}},
+      {share_of(channels, y.size), {105, 208, 264, 259}},
+      {down + across, {0.468, 0.348, 1.31, 1.06}},
+      {down * radius_y + across * radius_x, {0, 0.00317, 1.81e-05, 0.000736}},
   });
 }
 // NOLINTEND(modernize-use-std-numbers)

@@ -111,6 +111,7 @@ TEST(SweepPlan, KeepsTheRowsOfFloatsWhileTheyFit) {
   };
   EXPECT_TRUE(plan_at(16).keeps_rows);
   EXPECT_TRUE(plan_at(64).keeps_rows);
+  EXPECT_TRUE(plan_at(96).keeps_rows);
   EXPECT_FALSE(plan_at(200).keeps_rows);
 }
 
@@ -132,9 +133,10 @@ TEST(RingsPlan, CoversTheImageWithinEachDevice) {
 
 /// On a device like an H100.
 template <class T>
-Kernel kernel_for(std::int64_t width, std::int64_t height, Radius radius, std::int64_t images = 1) {
+Kernel kernel_for(std::int64_t width, std::int64_t height, Radius radius, std::int64_t images = 1,
+                  int channels = 1) {
   const shim::Device before = std::exchange(shim::device, {.multiprocessors = 132});
-  const ImageBatch<T> batch = dense_batch(dense_view<T>(nullptr, width, height), images);
+  const ImageBatch<T> batch = dense_batch(dense_view<T>(nullptr, width, height, channels), images);
   const Kernel kernel = choose(make_job<T>(batch, batch, {radius})).kernel;
   shim::device = before;
   return kernel;
@@ -147,6 +149,8 @@ TEST(Choice, FollowsTheWindowAndTheShape) {
   EXPECT_EQ(kernel_for<float>(17408, 24, {333, 5}), Kernel::sweep);
   EXPECT_EQ(kernel_for<float>(64, 64, 1), Kernel::strips);
   EXPECT_EQ(kernel_for<float>(28, 28, 2, 60'000), Kernel::tiles);
+  EXPECT_EQ(kernel_for<float>(160, 160, 2, 600, 4), Kernel::tiles);
+  EXPECT_EQ(kernel_for<std::uint16_t>(128, 128, 2, 2700, 3), Kernel::tiles);
   EXPECT_EQ(kernel_for<std::uint8_t>(16384, 16384, 8), Kernel::strips);
   EXPECT_EQ(kernel_for<std::uint8_t>(16384, 16384, 24), Kernel::rings);
   EXPECT_EQ(kernel_for<std::uint8_t>(28, 28, 2, 60'000), Kernel::stacks);

@@ -30,9 +30,9 @@ struct Weights {
 };
 
 // NOLINTBEGIN(modernize-use-std-numbers): a fitted weight may lie near one by chance
-constexpr Weights kWithRing = {4.27,   1.16,  1.2, 0.377, 0.141, 0.09,
-                               -0.042, 0.807, 2.5, 0.928, 0.079};
-constexpr Weights kWithoutRing = {4, 1.92, 0.469, 0.33, 0.027, 0.125, 0, 2.96, 1.77, 0.808, 0.099};
+constexpr Weights kWithRing = {3.25,   2.19,  1.29, 0.343, 0.116, 0.079,
+                               -0.081, 0.927, 2.17, 0.919, 0.0825};
+constexpr Weights kWithoutRing = {2.07, 4, 0.376, 0.411, 0.205, 0.007, 0, 3.16, 1.26, 0.821, 0.094};
 // NOLINTEND(modernize-use-std-numbers)
 
 }  // namespace
