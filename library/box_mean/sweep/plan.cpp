@@ -89,6 +89,10 @@ int shared_bytes(const Plan& plan) {
   return plan.shared.end * kWordBytes;
 }
 
+int resident_blocks(const Task& task, const DeviceLimits& device, const Plan& plan) {
+  return device.resident_blocks(plan.threads, shared_bytes(plan), task.geometry.threads);
+}
+
 /// A number that grows with the run time of a plan with no ring: the rows that a multiprocessor
 /// steps through, times what a row costs it. The weights are fitted to an H100's times.
 double predict_cost(const Task& task, const DeviceLimits& device, const Plan& plan, int resident) {
@@ -124,15 +128,11 @@ double predict_cost(const Task& task, const DeviceLimits& device, const Plan& pl
 /// each, so there are only as many as fill the GPU.
 template <class Offer>
 void try_bands(const Task& task, const DeviceLimits& device, Plan plan, Offer offer) {
-  const int most_threads = task.geometry.threads;
-  const int resident = device.resident_blocks(plan.threads, shared_bytes(plan), most_threads);
-  if (resident == 0 || plan.threads > most_threads) return;
+  const int resident = resident_blocks(task, device, plan);
+  if (resident == 0 || plan.threads > task.geometry.threads) return;
   for (const int half_waves : {1, 2, 4}) {
     const int blocks = half_waves * resident * device.multiprocessors / 2;
     plan_bands(task, std::max(blocks / plan.strips / task.images, 1), plan);
-    if (task.geometry.is_float) {
-      plan.float_microseconds = predict_float_time(task, device, plan, resident);
-    }
     offer(plan, resident);
   }
 }
@@ -153,10 +153,13 @@ std::optional<Plan> make_plan(const Task& task, const DeviceLimits& device) {
   if (!g.is_float) return rereading.best();
 
   Cheapest<Plan> fastest;
-  const auto offer = [&](const Plan& plan, int /*resident*/) {
+  const auto offer = [&](Plan plan, int resident) {
+    plan.float_microseconds = predict_float_time(task, device, plan, resident);
     fastest.offer(plan, plan.float_microseconds);
   };
-  if (const std::optional<Plan> plan = rereading.best()) offer(*plan, 0);
+  if (const std::optional<Plan> plan = rereading.best()) {
+    offer(*plan, resident_blocks(task, device, *plan));
+  }
   // Only these come to narrow strips.
   constexpr int kLargestInWideStrips = 64;
   const bool may_have_helpers =
