@@ -170,8 +170,7 @@ __global__ void __launch_bounds__(kMaxThreads, 1)
   const int band = static_cast<int>(blockIdx.x / plan.strips);
   const int first = static_cast<int>(blockIdx.x % plan.strips) * plan.strip_elements;
   const int end = min(first + plan.strip_elements, a.x.size * kChannels);
-  // The shuffle shows the compiler that the value is the same for the whole warp.
-  const int warp = __shfl_sync(kAllLanes, static_cast<int>(threadIdx.x / kWarpSize), 0);
+  const int warp = uniform(static_cast<int>(threadIdx.x / kWarpSize));
   const IntegerColumns<T, kChannels> columns(a, first, end);
   columns.start(band);
   __syncthreads();

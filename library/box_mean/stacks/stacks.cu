@@ -36,14 +36,12 @@ std::optional<Plan> plan_for(const Job<Byte>& job) {
 }
 
 void run(const Job<Byte>& job, const Plan& plan, Stream stream) {
-  Axis uncut = job.x;
-  uncut.radius = job.x.full_count() / 2;
   const Arguments a{
       .in = job.in.data,
       .out = job.out.data,
       .channels = job.in.channels,
       .rows = static_cast<int>(job.batch.count * job.in.height),
-      .x = NearAxis(uncut),
+      .x = NearAxis(job.x.uncut()),
       .y = NearAxis(job.y),
       .border = job.x.border,
       .rounding = job.rounding,
