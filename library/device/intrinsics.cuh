@@ -116,6 +116,45 @@ __device__ __forceinline__ void store_if(bool condition, uint4* address, uint4 v
 #endif
 }
 
+/// Reads `row[index]` through the read-only path, unless the `index` is negative. The `value` keeps
+/// its register, so nothing waits for the load.
+__device__ __forceinline__ void load_if_any(const float* row, int index, float& value) {
+#ifdef __CUDA_ARCH__
+  asm volatile("{ .reg .pred p; setp.ge.s32 p, %1, 0; @p ld.global.nc.f32 %0, [%2]; }"
+               : "+f"(value)
+               : "r"(index), "l"(multiply_add(index, 4, reinterpret_cast<std::int64_t>(row))));
+#else
+  if (index >= 0) value = row[index];
+#endif
+}
+
+/// The same for an aligned pair.
+__device__ __forceinline__ void load_if_any(const float* row, int index, float& first,
+                                            float& second) {
+#ifdef __CUDA_ARCH__
+  asm volatile("{ .reg .pred p; setp.ge.s32 p, %2, 0; @p ld.global.nc.v2.f32 {%0, %1}, [%3]; }"
+               : "+f"(first), "+f"(second)
+               : "r"(index), "l"(multiply_add(index, 4, reinterpret_cast<std::int64_t>(row))));
+#else
+  if (index < 0) return;
+  const float2 pair = *reinterpret_cast<const float2*>(row + index);
+  first = pair.x;
+  second = pair.y;
+#endif
+}
+
+/// A read from shared memory under a predicate, into registers that otherwise keep their `value`.
+__device__ __forceinline__ void read_if(bool condition, const uint4* address, uint4& value) {
+#ifdef __CUDA_ARCH__
+  asm volatile("{ .reg .pred p; setp.ne.b32 p, %4, 0; @p ld.shared.v4.b32 {%0, %1, %2, %3}, [%5]; }"
+               : "+r"(value.x), "+r"(value.y), "+r"(value.z), "+r"(value.w)
+               : "r"(static_cast<int>(condition)),
+                 "r"(static_cast<unsigned>(__cvta_generic_to_shared(address))));
+#else
+  if (condition) value = *address;
+#endif
+}
+
 /// Hides where a value came from. What is derived from it is then computed in place, instead of
 /// being hoisted out of a loop into registers that the kernel does not have.
 template <class T>
@@ -126,6 +165,13 @@ __device__ __forceinline__ T unhoistable(T value) {
   } else {
     asm volatile("" : "+r"(value));
   }
+#endif
+  return value;
+}
+
+__device__ __forceinline__ float unhoistable(float value) {
+#ifdef __CUDA_ARCH__
+  asm volatile("" : "+f"(value));
 #endif
   return value;
 }

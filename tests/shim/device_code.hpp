@@ -58,6 +58,7 @@ T shuffle(T value, int source) {
 
 using uint2 = shim::Vector2<unsigned>;
 using uint4 = shim::Vector4<unsigned>;
+using float2 = shim::Vector2<float>;
 using float4 = shim::Vector4<float>;
 
 template <class T>
