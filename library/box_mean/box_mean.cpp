@@ -71,7 +71,8 @@ void run(ImageBatch<const T> in, ImageBatch<T> out, const BoxMeanOptions& option
     case Kernel::tiles:
       return tiles::run(tiles::laid_in_rows(job), stream);
     case Kernel::stacks:
-      if constexpr (sizeof(T) == 1) stacks::run(job, choice.stacks, stream);
+      if constexpr (sizeof(T) == 1) stacks::run(job, choice.matrices, stream);
+      if constexpr (sizeof(T) == 2) stacks::run(job, choice.quads, stream);
       return;
     case Kernel::rings:
       if constexpr (sizeof(T) == 1) rings::run(job, choice.rings, stream);

@@ -55,7 +55,11 @@ std::optional<Choice> choose_within(const Job<T>& job, std::size_t scratch_bytes
   if constexpr (sizeof(T) == 1) {
     const auto plan = stacks::plan_for(job);
     if (plan && predictor.stacks(*plan) < fastest.lowest() && has_tensor_cores()) {
-      offer({.kernel = Kernel::stacks, .stacks = *plan}, predictor.stacks(*plan));
+      offer({.kernel = Kernel::stacks, .matrices = *plan}, predictor.stacks(*plan));
+    }
+  } else if constexpr (sizeof(T) == 2) {
+    if (const auto plan = stacks::plan_for(job)) {
+      offer({.kernel = Kernel::stacks, .quads = *plan}, predictor.stacks(*plan));
     }
   }
   // Planning the others takes the host microseconds, which a small call would notice.

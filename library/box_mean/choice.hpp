@@ -7,7 +7,8 @@
 #include "library/box_mean/bands/plan.hpp"
 #include "library/box_mean/job.hpp"
 #include "library/box_mean/rings/plan.hpp"
-#include "library/box_mean/stacks/plan.hpp"
+#include "library/box_mean/stacks/matrices/plan.hpp"
+#include "library/box_mean/stacks/quads/plan.hpp"
 #include "library/box_mean/sweep/plan.hpp"
 
 namespace stencils {
@@ -18,7 +19,8 @@ struct Choice {
   Kernel kernel;
   std::size_t scratch_bytes = 0;
   /// That of the kernel, if it has one.
-  stacks::Plan stacks = {};
+  stacks::matrices::Plan matrices = {};
+  stacks::quads::Plan quads = {};
   rings::Plan rings = {};
   sweep::Plan sweep = {};
   bands::Plan bands = {};

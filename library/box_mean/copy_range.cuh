@@ -9,14 +9,21 @@
 
 namespace stencils {
 
+__device__ __forceinline__ int thread_in_block() {
+  return static_cast<int>((threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x);
+}
+
+__device__ __forceinline__ int threads_in_block() {
+  return static_cast<int>(blockDim.x * blockDim.y * blockDim.z);
+}
+
 /// The ranges must be misaligned alike. Their whole vectors go by `copy_vector`, and the bytes at
 /// both ends one at a time. The whole block calls it.
 template <class CopyVector>
 __device__ __forceinline__ void copy_range(void* to, const void* from, int bytes,
                                            CopyVector copy_vector) {
-  const auto thread =
-      static_cast<int>((threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x);
-  const auto threads = static_cast<int>(blockDim.x * blockDim.y * blockDim.z);
+  const int thread = thread_in_block();
+  const int threads = threads_in_block();
   const int begin = min(elements_before_vector(at_byte<std::byte>(from, 0)), bytes);
   const int middle = (bytes - begin) & -kVectorBytes;
 #pragma unroll 4

@@ -59,6 +59,12 @@ class NearAxis {
     return fixed_count_ != 0 ? fixed_count_ : 2 * radius + 1;
   }
 
+  /// The count in the middle of the line. No other is more than `radius` below it.
+  [[nodiscard]] constexpr int largest_count() const { return count(size / 2); }
+
+  /// How far the source moves from one position outside the line to the next.
+  [[nodiscard]] constexpr int slope() const { return slope_; }
+
   /// Whether each window from `first` to `last` has the full count.
   [[nodiscard]] constexpr bool all_full(int first, int last) const {
     return fixed_count_ != 0 || (first >= radius && last < size - radius);

@@ -13,8 +13,10 @@
 #include <type_traits>
 
 #include "library/box_mean/mean.cuh"
+#include "library/box_mean/near_axis.hpp"
 #include "library/box_mean/pixel_types.hpp"
 #include "library/device/addresses.cuh"
+#include "stencils/image_view.hpp"
 
 namespace stencils {
 
@@ -80,27 +82,33 @@ __device__ __forceinline__ void store_means(const float* means, int rows, T* out
   }
 }
 
-/// The second attempt for a small window: one pixel, by a plain loop. A NaN ends it early, so
-/// regions without data cost little. `a` has the job's `in`, `out`, `x` and `y`.
-template <bool kUncut = false, class Arguments>
-__device__ __forceinline__ void mend_pixel(const Arguments& a, int element, int y) {
-  auto* const pixel = a.out.row(y) + element;
-  if (holds_finite(pixel)) return;
-  const int channels = a.in.channels;
+/// The second attempt for a small window: the `mean` of one element of the `image`, by a plain
+/// loop. A NaN ends it early, so regions without data cost little.
+template <bool kUncut = true, class T>
+__device__ __forceinline__ void mend_mean(T* mean, const ImageView<const T>& image,
+                                          const NearAxis& across, const NearAxis& down, int element,
+                                          int y) {
+  if (holds_finite(mean)) return;
+  const int channels = image.channels;
   const int x = element / channels;
   float sum = 0;
 #pragma unroll 1
-  for (int dy = -a.y.radius; dy <= a.y.radius; ++dy) {
-    const int row = kUncut ? a.y.far_source(y + dy) : a.y.source(y + dy);
+  for (int dy = -down.radius; dy <= down.radius; ++dy) {
+    const int row = kUncut ? down.far_source(y + dy) : down.source(y + dy);
 #pragma unroll 1
-    for (int dx = -a.x.radius; row >= 0 && dx <= a.x.radius; ++dx) {
-      const int column = kUncut ? a.x.far_source(x + dx) : a.x.source(x + dx);
-      if (column >= 0) sum += a.in.row(row)[element + (column - x) * channels] * kShrink;
+    for (int dx = -across.radius; row >= 0 && dx <= across.radius; ++dx) {
+      const int column = kUncut ? across.far_source(x + dx) : across.source(x + dx);
+      if (column >= 0) sum += image.row(row)[element + (column - x) * channels] * kShrink;
       if (std::isnan(sum)) return;
     }
   }
-  const float mean = Reciprocal(a.x.count(x) * a.y.count(y)).times(sum);
-  *pixel = static_cast<std::remove_pointer_t<decltype(pixel)>>(grown(mean));
+  *mean = static_cast<T>(grown(Reciprocal(across.count(x) * down.count(y)).times(sum)));
+}
+
+/// The same in place. `a` has the job's `in`, `out`, `x` and `y`.
+template <bool kUncut = false, class Arguments>
+__device__ __forceinline__ void mend_pixel(const Arguments& a, int element, int y) {
+  mend_mean<kUncut>(a.out.row(y) + element, a.in, a.x, a.y, element, y);
 }
 
 }  // namespace stencils

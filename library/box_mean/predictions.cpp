@@ -95,8 +95,6 @@ double Predictor::tiles() const {
       groups * real(round_up(in_block * loaded, kWarpSize * tiles::kPacket)) / real(in_block);
   const double reads = real(x.radius) * (channels == 2 ? tiles::kPacket : channels);
   const bool is_aligned = starts_packets && elements == row_elements();
-  // Rows so long that those which two blocks share are read from memory twice.
-  const bool leaves_cache = elements * element_bytes >= 1 << 19 && y.size > 32;
   return sum({
       {1, {4.61, 5.16, 5.06, 4.98}},
       {is_aligned ? 0 : 1 + real(y.radius), {0.00514, 0, 0.0794, 0.0213}},
@@ -115,17 +113,16 @@ double Predictor::tiles() const {
       {all * real(loaded) / kBlockElements * real(y.radius), {0.00357, 0, 0.00186, 0}},
       {elements > kBlockElements ? all : 0, {0, 0.0213, 0.00557, 0.0202}},
       {is_aligned ? 0 : all * real(y.radius), {0.00555, 0.00361, 0.00484, 0.00879}},
-      {leaves_cache ? all * real(y.radius) : 0, {0.0176, 0.00835, 0.0102, 0.00819}},
       // Short rows scatter a warp's accesses.
       {all / real(elements), {0.678, 1.33, 0.821, 0.581}},
   });
 }
 
-double Predictor::stacks(const stacks::Plan& plan) const {
+double Predictor::stacks(const stacks::matrices::Plan& plan) const {
   // A block's chunks, and the warps that a multiprocessor runs over all of those.
-  const double turns = ceil_div(plan.chunks(), plan.blocks);
-  const double warps = plan.warps() * real(ceil_div(plan.chunks(), device.multiprocessors));
-  const double rows = warps * plan.walk_rows / 1000;
+  const double turns = ceil_div(plan.stack.chunks(), plan.blocks);
+  const double warps = plan.warps() * real(ceil_div(plan.stack.chunks(), device.multiprocessors));
+  const double rows = warps * plan.stack.walk_rows / 1000;
   return sum({
       {1, {5.25}},
       {real(x.radius), {0.248}},
@@ -133,11 +130,32 @@ double Predictor::stacks(const stacks::Plan& plan) const {
       {warps, {0.0431}},
       {warps * real(y.radius), {0.00673}},
       {rows, {5.33}},
-      {plan.row_elements % kWordBytes != 0 ? rows : 0, {1.76}},
+      {plan.stack.row_bytes % kWordBytes != 0 ? rows : 0, {1.76}},
       {plan.stages && plan.tiles > 4 ? rows : 0, {1.65}},
       {plan.stages && plan.tiles > 1 ? rows : 0, {1.94}},
       {share_of(row_elements(), y.size), {0.04}},
-      {plan.row_elements % kWordBytes != 0 ? turns * plan.walk_rows : 0, {0.0386}},
+      {plan.stack.row_bytes % kWordBytes != 0 ? turns * plan.stack.walk_rows : 0, {0.0386}},
+  });
+}
+
+double Predictor::stacks(const stacks::quads::Plan& plan) const {
+  // Hundreds of warps, over all chunks of a multiprocessor.
+  const double all =
+      real(plan.threads) / kWarpSize * ceil_div(plan.stack.chunks(), device.multiprocessors) / 100;
+  const double radius_x = real(x.uncut().radius);
+  const bool in_words = row_elements() % 2 == 0;
+  return sum({
+      {1, {0, 5.53, 5.54}},
+      {radius_x + real(y.radius), {0, 0.0318, 0.0163}},
+      {in_words ? 0.0 : 1, {0, 0.131, 0.123}},
+      {all, {0, 11, 10.8}},
+      {all * radius_x, {0, 0, 0.192}},
+      {all * real(y.radius), {0, 0.445, 0.262}},
+      {in_words ? 0 : all, {0, 0.479, 1.77}},
+      {channels == 1 ? 0 : all, {0, 0.78, 1.13}},
+      // The walks of a narrow row share a warp, and often a bank.
+      {all / plan.runs / channels * (4 + real(y.radius)), {0, 0.301, 0}},
+      {share_of(row_elements(), y.size), {0, 0.0688, 0.0705}},
   });
 }
 
@@ -189,6 +207,8 @@ double Predictor::bands(const bands::Plan& plan) const {
       {blocks * steps * work / 1000, {0, 1.39, 2.26, 1.92}},
       {all, {0.2, 0.155, 0, 0.266}},
       {starts_vectors ? 0 : all, {0.00457, 0.0451, 0.0154, 0.0302}},
+      // Rows that come through the border.
+      {share_of(row_elements(), std::min<std::int64_t>(y.size, 32)), {0, 0.13, 0.15, 0}},
       {share_of(row_elements(), plan.bands + plan.table.whole), {0.853, 0.0666, 0.668, 1.52}},
       {real(plan.table.whole), {0.0363, 0.0225, 0.253, 0.354}},
   });

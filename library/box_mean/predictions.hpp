@@ -6,7 +6,8 @@
 
 #include "library/box_mean/axis.hpp"
 #include "library/box_mean/bands/plan.hpp"
-#include "library/box_mean/stacks/plan.hpp"
+#include "library/box_mean/stacks/matrices/plan.hpp"
+#include "library/box_mean/stacks/quads/plan.hpp"
 #include "library/box_mean/sweep/plan.hpp"
 #include "library/device/limits.hpp"
 
@@ -30,7 +31,8 @@ struct Predictor {
 
   [[nodiscard]] double strips() const;
   [[nodiscard]] double tiles() const;
-  [[nodiscard]] double stacks(const stacks::Plan& plan) const;
+  [[nodiscard]] double stacks(const stacks::matrices::Plan& plan) const;
+  [[nodiscard]] double stacks(const stacks::quads::Plan& plan) const;
   [[nodiscard]] double sweep(const sweep::Plan& plan) const;
   [[nodiscard]] double bands(const bands::Plan& plan) const;
   [[nodiscard]] double two_pass() const;

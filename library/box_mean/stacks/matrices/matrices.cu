@@ -2,10 +2,11 @@
 
 #include <cstdint>
 
-#include "library/box_mean/stacks/kernel.cuh"
+#include "library/box_mean/stacks/matrices/kernel.cuh"
 #include "library/device/launch.cuh"
 
 namespace stencils::stacks {
+namespace matrices {
 namespace {
 
 bool all_align(const Job<Byte>& job, int bytes) {
@@ -25,29 +26,20 @@ auto pick_kernel(const Job<Byte>& job, const Plan& plan) {
 }
 
 }  // namespace
+}  // namespace matrices
 
-std::optional<Plan> plan_for(const Job<Byte>& job) {
-  if (!is_in_range(job) || !is_dense(job.in, job.batch.in_stride, job.batch.count) ||
-      !is_dense(job.out, job.batch.out_stride, job.batch.count))
-    return std::nullopt;
-  return make_plan(static_cast<int>(job.in.row_elements()), job.y,
-                   static_cast<int>(job.batch.count), all_align(job, kTileElements),
-                   current_limits());
-}
-
-void run(const Job<Byte>& job, const Plan& plan, Stream stream) {
-  const Arguments a{
+void run(const Job<Byte>& job, const matrices::Plan& plan, Stream stream) {
+  const matrices::Arguments a{
       .in = job.in.data,
       .out = job.out.data,
       .channels = job.in.channels,
-      .rows = static_cast<int>(job.batch.count * job.in.height),
       .x = NearAxis(job.x.uncut()),
       .y = NearAxis(job.y),
       .border = job.x.border,
       .rounding = job.rounding,
       .plan = plan,
   };
-  const auto kernel = pick_kernel(job, plan);
+  const auto kernel = matrices::pick_kernel(job, plan);
   allow_all_shared_memory(kernel);
   launch(kernel,
          {dim3(plan.blocks), dim3(kWarpSize, plan.tiles, plan.layers),

@@ -6,10 +6,10 @@
 #include <cstdint>
 
 #include "library/box_mean/mean.cuh"
-#include "library/box_mean/stacks/arguments.cuh"
-#include "library/box_mean/stacks/edge_matrix.cuh"
+#include "library/box_mean/stacks/matrices/arguments.cuh"
+#include "library/box_mean/stacks/matrices/edge_matrix.cuh"
 
-namespace stencils::stacks {
+namespace stencils::stacks::matrices {
 
 /// What all rows start at a multiple of.
 enum class Alignment : std::uint8_t { byte, word, piece };
@@ -40,7 +40,7 @@ class Walker {
 
   /// `in` and `out` are where the `chunk`'s `first_row` of the stack lies, `in` in shared memory.
   __device__ __forceinline__ void walk(int chunk, int first_row, int in, Byte* out) const {
-    const int pitch = a_.plan.row_elements;
+    const int pitch = a_.plan.stack.row_bytes;
     const int radius = a_.y.radius;
     // Of two neighbouring groups of lanes, one reads a walk's entering rows, and one its leaving.
     const bool reads_leaving = group_of_lane() % 2 != 0;
@@ -51,7 +51,7 @@ class Walker {
     const unsigned image = in + (read.image_row - first_row) * stride - matrix_.kLead +
                            (kSpan == 1 ? a_.element(column) : a_.element(0) + column);
     // The last walk of an image may run on past its end. Rows that no window holds may be any.
-    const int last_read = min(read.top + a_.plan.walk_rows, a_.y.size) + radius - 1;
+    const int last_read = min(read.top + a_.plan.stack.walk_rows, a_.y.size) + radius - 1;
     const auto place_of = [&](int y) {
       const int source = a_.y.source(min(y, last_read));
       return source < 0 ? kZeros : image + source * stride;
@@ -69,7 +69,7 @@ class Walker {
 
     const Walk own = a_.walk(chunk, lane_in_group(), own_column());
     const int element = a_.element(own_column());
-    const int elements = own.image_row < a_.rows ? pitch - element : 0;
+    const int elements = own.image_row < a_.plan.stack.rows() ? pitch - element : 0;
     const int first_read = read.top + (reads_leaving ? -radius : radius + 1);
     Byte* to = out + (own.row() - first_row) * pitch + element;
     int row = 0;
@@ -83,8 +83,8 @@ class Walker {
     };
 
     // Between these rows, no window of the warp meets the top or the bottom of an image.
-    const int begin = min(largest_in_warp(radius - own.top), a_.plan.walk_rows);
-    const int end = min(a_.y.size - radius - 1 - largest_in_warp(own.top), a_.plan.walk_rows);
+    const int begin = min(largest_in_warp(radius - own.top), a_.plan.stack.walk_rows);
+    const int end = min(a_.y.size - radius - 1 - largest_in_warp(own.top), a_.plan.stack.walk_rows);
     walk_near_edge(begin);
     const float per_height = per_byte_height(a_.y.full_count());
     unsigned place = image + (first_read + row) * stride;
@@ -92,7 +92,7 @@ class Walker {
     for (; row < end; ++row, to += pitch, place += pitch) {
       store(to, step(sums, place, per_height), elements);
     }
-    walk_near_edge(a_.plan.walk_rows);
+    walk_near_edge(a_.plan.stack.walk_rows);
   }
 
  private:
@@ -143,4 +143,4 @@ class Walker {
   float per_width_[kWordBytes];
 };
 
-}  // namespace stencils::stacks
+}  // namespace stencils::stacks::matrices

@@ -1,3 +1,4 @@
+// Bytes, which the tensor cores sum along the rows with a matrix that has the border in it.
 #pragma once
 
 #include <algorithm>
@@ -6,9 +7,11 @@
 
 #include "library/arithmetic.hpp"
 #include "library/box_mean/axis.hpp"
+#include "library/box_mean/pixel_types.hpp"
+#include "library/box_mean/stacks/stack.hpp"
 #include "library/device/limits.hpp"
 
-namespace stencils::stacks {
+namespace stencils::stacks::matrices {
 
 /// A warp makes a tile of so many columns, in four walks at once.
 inline constexpr int kTileElements = 32;
@@ -21,38 +24,30 @@ inline constexpr int kMargin = 64;
 /// Shared memory starts with a margin of zeros, which stands in for rows that do not exist.
 inline constexpr int kZeros = 0;
 
-/// A walk is some rows of one image. Rows of up to half a tile share it, each in a slot:
+/// Rows of up to half a tile share it, each in a slot:
 ///
 ///     rows of 13      | walk 0 ... | walk 1 ... |       rows of 50    | walk 0     | walk 0 ... |
 ///                     | walk 2 ... | walk 3 ... |                     | walk 1     | walk 1 ... |
 ///                        and two more such                               and two more such
 ///                     '------- one warp --------'                     '- one warp -'- another --'
 struct Plan {
-  int row_elements;
+  Stack stack;
   int slot_elements;
   int slots;
   /// A block's warps, side by side and one below the other.
   int tiles;
   int layers;
-  int walk_rows;
-  int walks_in_image;
-  int walks;
-  int radius_y;
-  /// Each makes one chunk of walks after another.
   int blocks;
   /// Whether the means leave through shared memory. Long rows have better use for that room, if a
   /// tile's stores fill whole sectors.
   bool stages;
 
   [[nodiscard]] constexpr int warps() const { return tiles * layers; }
-  [[nodiscard]] constexpr int walks_in_chunk() const { return layers * kWalksInTile * slots; }
-  [[nodiscard]] constexpr int chunks() const { return ceil_div(walks, walks_in_chunk()); }
-  [[nodiscard]] constexpr int chunk_rows() const { return walks_in_chunk() * walk_rows; }
 
   /// Where one of the two buffers for the input lies. One is filled while the other is read.
   [[nodiscard]] constexpr int buffer(int index) const {
-    const int rows = chunk_rows() + 2 * radius_y + 1;
-    return kMargin + index * round_up(rows * row_elements + 2 * kMargin, kMargin);
+    const int rows = stack.chunk_rows() + 2 * stack.radius_y + 1;
+    return kMargin + index * round_up(rows * stack.row_bytes + 2 * kMargin, kMargin);
   }
 
   /// Where the output lies. Before that is written, its place serves to make the matrices.
@@ -60,12 +55,22 @@ struct Plan {
 
   [[nodiscard]] constexpr int shared_bytes() const {
     const int matrices = warps() * kTileElements * (kTileElements + 2 * kHalo);
-    return means() + std::max(stages ? chunk_rows() * row_elements + kMargin : 0, matrices);
+    return means() +
+           std::max(stages ? stack.chunk_rows() * stack.row_bytes + kMargin : 0, matrices);
   }
 };
 
-/// Unless no block can hold the window.
-std::optional<Plan> make_plan(int row_elements, const Axis& y, int images, bool tiles_are_aligned,
+constexpr bool takes(int channels, const Axis& x, const Axis& y) {
+  const std::int64_t elements = x.size * channels;
+  // A weight is a byte, and counts how often the border repeats a pixel.
+  constexpr int kWidestWindow = 127;
+  return elements <= kMostWarps * kTileElements && x.full_count() <= kWidestWindow &&
+         (elements <= kTileElements || x.full_count() / 2 * channels <= kHalo) &&
+         x.full_count() * y.full_count() <= kMostPixelsInByteMean;
+}
+
+/// For a `stack` whose walks are not yet set, unless no block can hold the window.
+std::optional<Plan> make_plan(const Stack& stack, bool tiles_are_aligned,
                               const DeviceLimits& device);
 
-}  // namespace stencils::stacks
+}  // namespace stencils::stacks::matrices

@@ -11,11 +11,11 @@
 
 #include <cstdint>
 
-#include "library/box_mean/stacks/arguments.cuh"
+#include "library/box_mean/stacks/matrices/arguments.cuh"
 #include "library/box_mean/words.cuh"
 #include "library/device/tensor_cores.cuh"
 
-namespace stencils::stacks {
+namespace stencils::stacks::matrices {
 
 /// A lane's bytes of a row: 8 for each of the `kSpan` tiles that a tile spans with its halos.
 template <int kSpan>
@@ -35,7 +35,7 @@ class EdgeMatrix {
     const int column = static_cast<int>(threadIdx.x);
 #pragma unroll
     for (int i = 0; i < kPieces; ++i) windows[column * kPieces + (i + column / 2) % kPieces] = {};
-    if (a.element(column) < a.plan.row_elements) {
+    if (a.element(column) < a.plan.stack.row_bytes) {
       Byte* const own = at_byte<Byte>(windows + column * kPieces, kLead + column);
       const int x = pixel_of(a.element(column), a.channels);
 #pragma unroll 1
@@ -71,4 +71,4 @@ class EdgeMatrix {
   Word blocks_[kSpan][2][4];
 };
 
-}  // namespace stencils::stacks
+}  // namespace stencils::stacks::matrices
