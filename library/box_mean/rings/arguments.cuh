@@ -9,6 +9,7 @@
 #include "library/box_mean/rings/plan.hpp"
 #include "library/box_mean/words.cuh"
 #include "library/device/block.cuh"
+#include "library/device/shared_address.cuh"
 
 namespace stencils::rings {
 
@@ -62,11 +63,6 @@ inline constexpr int kRunWords = kRun / kWordBytes;
 
 __device__ __forceinline__ int own_byte(int piece) {
   return piece * kPieceBytes + static_cast<int>(threadIdx.x) * kVectorBytes;
-}
-
-template <class T>
-__device__ __forceinline__ T* in_shared(int place) {
-  return at_byte<T>(dynamic_shared<Byte>(), place);
 }
 
 /// For a `place` up to twice the ring's `size`.

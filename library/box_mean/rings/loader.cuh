@@ -5,7 +5,6 @@
 
 #include "library/box_mean/own_image.cuh"
 #include "library/box_mean/rings/arguments.cuh"
-#include "library/box_mean/rings/barriers.cuh"
 #include "library/box_mean/rings/margins.cuh"
 #include "library/device/addresses.cuh"
 #include "library/device/async_copy.cuh"
@@ -48,7 +47,7 @@ class Loader {
   /// Starts the copy of the row at `offset`.
   __device__ __forceinline__ void start(Byte* to, int offset) const {
     if (is_plain(offset)) {
-      start_vectors(to, pixels_of(region_.row(offset)), true);
+      start_vectors(to, plain_pixels(offset));
       return;
     }
     const int row = source_row(offset);
@@ -62,15 +61,48 @@ class Loader {
 
   /// Completes that row, once it has arrived.
   __device__ __forceinline__ void finish(Byte* row, int offset) const {
-    if (!kAligned) {
-      int source = region_.row(offset);
-      if (!is_plain(offset)) source = max(source_row(unhoistable(offset)), 0);
-      align(row, shift_of(pixels_of(source)));
+    int source = region_.row(offset);
+    if (!kAligned && !is_plain(offset)) source = max(source_row(unhoistable(offset)), 0);
+    finish_from(row, pixels_of(source));
+  }
+
+  /// The steps in which the row that lies `ahead` of their first is plain.
+  [[nodiscard]] __device__ __forceinline__ int first_plain_step(int ahead) const {
+    return steps_before(first_plain_ - ahead);
+  }
+  [[nodiscard]] __device__ __forceinline__ int end_plain_step(int ahead) const {
+    return steps_before(first_plain_ + static_cast<int>(plain_count_) - ahead);
+  }
+
+  [[nodiscard]] __device__ __forceinline__ const Byte* plain_pixels(int offset) const {
+    return pixels_of(region_.row(offset));
+  }
+
+  /// `start` for a row that needs no care at its ends.
+  __device__ __forceinline__ void start_vectors(Byte* to, const Byte* pixels,
+                                                bool exists = true) const {
+    // A vector that does not exist is not read. Only aligned rows wrap round.
+    const Byte* const first =
+        at_byte<Byte>(unit_holding<uint4>(pixels + (origin_ + own_byte(0))), 0);
+#pragma unroll
+    for (int piece = 0; piece < kPieces; ++piece) {
+      start_vector_copy_if(own_byte(piece) < a_.plan.layout.row_bytes, to + own_byte(piece),
+                           kAligned ? pixels + sources_[piece] : first + piece * kPieceBytes,
+                           exists ? sizes_[piece] : 0);
     }
+  }
+
+  /// `finish` for a row that came from `pixels`.
+  __device__ __forceinline__ void finish_from(Byte* row, const Byte* pixels) const {
+    if (!kAligned) align(row, shift_of(pixels));
     margins_.fill(row);
   }
 
  private:
+  static constexpr int steps_before(int offset) {
+    return ceil_div(offset < 0 ? 0 : offset, kStepRows);
+  }
+
   [[nodiscard]] __device__ __forceinline__ bool is_plain(int offset) const {
     return static_cast<unsigned>(offset - first_plain_) < plain_count_;
   }
@@ -89,16 +121,6 @@ class Loader {
   /// How far the ring's first element lies into its aligned vector.
   [[nodiscard]] __device__ __forceinline__ int shift_of(const Byte* pixels) const {
     return misalignment(pixels + origin_, kVectorBytes);
-  }
-
-  __device__ __forceinline__ void start_vectors(Byte* to, const Byte* pixels, bool exists) const {
-#pragma unroll
-    for (int piece = 0; piece < kPieces; ++piece) {
-      const Byte* const source = pixels + sources_[piece];
-      start_vector_copy_if(own_byte(piece) < a_.plan.layout.row_bytes, to + own_byte(piece),
-                           kAligned ? source : at_byte<Byte>(unit_holding<uint4>(source), 0),
-                           exists ? sizes_[piece] : 0);
-    }
   }
 
   /// Reads nothing but the row's `elements`. The vectors that its ends cut go a byte a lane.
@@ -168,47 +190,5 @@ class Loader {
   int first_plain_;
   unsigned plain_count_;
 };
-
-/// A warp loads the same row of each step, some steps before the column warps need it.
-template <bool kAligned>
-__device__ __forceinline__ void load_rows(const Arguments& a, const Region& region, int warp) {
-  const Plan& plan = a.plan;
-  const Layout& layout = plan.layout;
-  const Loader<kAligned> loader(a, region);
-  Byte* const entering = dynamic_shared<Byte>() + warp * layout.row_bytes;
-  Byte* const leaving = entering + layout.to_leaving;
-  const auto rereads = [&](int step) { return !plan.keeps_rows && step >= 0; };
-  int next_step = -plan.warm_up_steps;
-  int next_place = 0;
-  const auto start_next = [&] {
-    const int offset = next_step * kStepRows + warp;
-    if (next_step < region.steps) {
-      loader.start(entering + next_place, offset + a.y.radius);
-      if (rereads(next_step)) loader.start(leaving + next_place, offset - a.y.radius);
-    }
-    end_copy_group();
-    next_place = in_ring(next_place + layout.step_bytes, layout.ring_bytes);
-    ++next_step;
-  };
-  // The whole ring at once, so that a short band waits for memory only once.
-  // NOLINTNEXTLINE(bugprone-infinite-loop): `start_next` moves the place on
-  do {
-    start_next();
-  } while (next_place != 0);
-
-  int place = 0;
-#pragma unroll 1
-  for (int step = -plan.warm_up_steps; step < region.steps; ++step) {
-    const int offset = step * kStepRows + warp;
-    plan.steps_ahead == kMostStepsAhead ? wait_for_copies<kMostStepsAhead - 1>()
-                                        : wait_for_copies<kMostStepsAhead - 2>();
-    loader.finish(entering + place, offset + a.y.radius);
-    if (rereads(step)) loader.finish(leaving + place, offset - a.y.radius);
-    place = in_ring(place + layout.step_bytes, layout.ring_bytes);
-    wait_before(step);
-    if (next_step <= step + plan.steps_ahead) start_next();
-  }
-  sit_out(region.steps, region.steps + kDrainingSteps);
-}
 
 }  // namespace stencils::rings

@@ -35,10 +35,9 @@ class Means {
     const unsigned cut_lanes = __ballot_sync(kAllLanes, is_cut);
     has_table_ = cut_lanes != 0;
     const int table = a.plan.layout.factors;
-    own_ = unhoistable(table + (is_cut ? __popc(cut_lanes >> lane) * kRun * kWordBytes : 0));
+    own_ = unhoistable(is_cut ? table + __popc(cut_lanes >> lane >> 1) * kRun * kWordBytes : 0);
 #pragma unroll 1
     for (int i = warp; has_table_ && i < kRun; i += kRowWarps) {
-      if (lane == 0) in_shared<int>(table)[i] = a.division.full_factor();
       if (!is_cut) continue;
       in_shared<int>(own_)[i] = a.division.factor(a.x.count(x_of(i)) * a.y.full_count());
     }
@@ -78,10 +77,12 @@ class Means {
   /// `divide` takes a window's index, and its factor in the table.
   template <bool kReadsTable, class Divide>
   __device__ __forceinline__ void divide_each(Word (&means)[kRunWords], Divide divide) const {
+    const Word full = a_.division.full_factor();
+    uint4 own = {full, full, full, full};
+    const int table = unhoistable(own_);
 #pragma unroll
     for (int i = 0; i < kRun; i += kQuad) {
-      uint4 own = {};
-      if constexpr (kReadsTable) own = in_shared<uint4>(own_)[i / kQuad];
+      if (kReadsTable) read_if(table != 0, in_shared<uint4>(table) + i / kQuad, own);
       const Word quotients[] = {divide(i, own.x), divide(i + 1, own.y), divide(i + 2, own.z),
                                 divide(i + 3, own.w)};
       means[i / kQuad] = a_.division.pack(quotients);
@@ -90,7 +91,7 @@ class Means {
 
   const Arguments& a_;
   bool has_table_ = false;
-  /// Where the factors of this lane's run lie in shared memory.
+  /// Where the factors of this lane's run lie in shared memory, or 0 if no edge cuts it.
   int own_ = 0;
 };
 

@@ -35,7 +35,7 @@ Layout lay_out(const Plan& plan, int radius_y) {
   l.means = l.ring_bytes + 2 * l.tile_bytes;
   l.factors = l.means + kRowWarps * kMeanRowBytes;
   const int cut_runs = 2 * (ceil_div(plan.halo + slack, kRun) + 1);
-  l.ratios = l.factors + kWordBytes * kRun * (1 + cut_runs);
+  l.ratios = l.factors + kWordBytes * kRun * cut_runs;
   l.bytes = l.ratios + kWordBytes * (radius_y + 1);
   return l;
 }

@@ -35,7 +35,7 @@ inline constexpr int kMeanRowBytes = kAlignment + kMostMeans;
 ///     ring      ... | leaving | the rest of the window | entering | in flight | ...
 ///     tiles     | column sums of the step before | of this step |
 ///     means     | of each row warp |
-///     factors   | of a run of whole windows | of each run that an edge cuts |
+///     factors   | of each run that an edge cuts |
 ///     ratios    | for windows that miss no row | one row | two rows | ...
 struct Layout {
   /// How many means come before the strip's first, for the aligned vector that holds that.

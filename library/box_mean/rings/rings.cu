@@ -6,7 +6,7 @@
 
 #include "library/arithmetic.hpp"
 #include "library/box_mean/rings/columns.cuh"
-#include "library/box_mean/rings/loader.cuh"
+#include "library/box_mean/rings/loading.cuh"
 #include "library/box_mean/rings/rows.cuh"
 #include "library/device/launch.cuh"
 

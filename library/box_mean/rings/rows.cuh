@@ -123,7 +123,7 @@ __device__ __forceinline__ void make_rows(const Arguments& a, const Region& regi
     sums.find_bases(bases);
     Word run[kRunWords];
     means.divide(bases, sums.changes(), region.row(offset), run);
-    writer.write(run, lane, region.row(offset));
+    writer.write(run, lane, offset - warp);
   }
   sit_out(offset / kStepRows + 1, region.steps + kDrainingSteps);
 }
