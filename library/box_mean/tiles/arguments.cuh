@@ -8,7 +8,8 @@
 
 namespace stencils::tiles {
 
-/// A block's x counts the packets of a piece of a row, and its y counts groups of rows.
+/// A block's x counts the packets of a piece of a row, and its y counts groups of rows. The
+/// grid's y counts pieces, and its x and z the blocks down them.
 template <class T>
 struct Arguments {
   ImageView<const T> in;

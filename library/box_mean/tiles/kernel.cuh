@@ -52,12 +52,12 @@ __global__ void __launch_bounds__(kMostThreads, kResidentBlocks<T, kAligned>)
   using Sum = NarrowSum<T>;
   __shared__ Tile<T> tile;
   __shared__ Divisors<T> divisors;
-  const unsigned group = (blockIdx.z * gridDim.y + blockIdx.y) * blockDim.y + threadIdx.y;
+  const unsigned group = (blockIdx.z * gridDim.x + blockIdx.x) * blockDim.y + threadIdx.y;
   const unsigned image = unhoistable(all.image_of(group));
   const bool has_rows = group < all.groups;
   const Arguments<T> a = at_image(all, has_rows ? image : 0);
   const int top = static_cast<int>(group - image * a.groups_in_image) * kRows;
-  const int first = a.first_element + static_cast<int>(blockIdx.x) * a.piece_elements;
+  const int first = a.first_element + static_cast<int>(blockIdx.y) * a.piece_elements;
   const int end = min(first + a.piece_elements, a.end_element);
   const int element = first - a.halo + static_cast<int>(threadIdx.x) * kPacket;
 

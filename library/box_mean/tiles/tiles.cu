@@ -11,6 +11,10 @@
 namespace stencils::tiles {
 namespace {
 
+constexpr std::int64_t kLongRowBytes = 1 << 17;
+/// The elements of a row that one launch takes. Its pieces are fewer than a grid's y can count.
+constexpr int kElementsInLaunch = 14 << 20;
+
 template <class T>
 int halo_of(const Job<T>& job) {
   return round_up(static_cast<int>(job.x.radius) * job.in.channels, kPacket);
@@ -45,8 +49,11 @@ void run_elements(const Job<T>& job, int first, int end, Stream stream) {
   const int packets = (a.piece_elements + 2 * halo) / kPacket;
   const dim3 block(packets, std::min<std::int64_t>(kMostThreads / packets, groups));
   const std::int64_t block_rows = ceil_div(groups, block.y);
-  const std::int64_t layers = ceil_div(block_rows, kMaxGridYZ);
-  const dim3 grid(ceil_div(elements, a.piece_elements), ceil_div(block_rows, layers), layers);
+  // Across a long row, L2 would lose the rows that a block shares with the one below.
+  const bool goes_down_first =
+      pieces == 1 || std::int64_t{elements} * int{sizeof(T)} >= kLongRowBytes;
+  const std::int64_t in_layer = goes_down_first ? block_rows : ceil_div(block_rows, kMaxGridYZ);
+  const dim3 grid(in_layer, ceil_div(elements, a.piece_elements), ceil_div(block_rows, in_layer));
   const bool aligned =
       rows_are_aligned(job, kPacket * sizeof(T)) && job.in.row_elements() % kPacket == 0;
   const auto launch_with = [&]<class Down>(const Down& down) {
@@ -83,8 +90,11 @@ template <class T>
 void run(const Job<T>& job, Stream stream) {
   if (is_folded(job.in.row_elements(), job.in.height)) {
     run_line(job, stream);
-  } else {
-    run_elements(job, 0, static_cast<int>(job.in.row_elements()), stream);
+    return;
+  }
+  const auto elements = static_cast<int>(job.in.row_elements());
+  for (int first = 0; first < elements; first += kElementsInLaunch) {
+    run_elements(job, first, std::min(first + kElementsInLaunch, elements), stream);
   }
 }
 
