@@ -109,10 +109,11 @@ TEST(SweepPlan, KeepsTheRowsOfFloatsWhileTheyFit) {
     return sweep::make_plan({sweep::kGeometry<float>, 1, axis, axis}, hopper)
         .value_or(sweep::Plan{});
   };
-  EXPECT_TRUE(plan_at(16).keeps_rows);
-  EXPECT_TRUE(plan_at(64).keeps_rows);
-  EXPECT_TRUE(plan_at(96).keeps_rows);
-  EXPECT_FALSE(plan_at(200).keeps_rows);
+  EXPECT_TRUE(plan_at(16).keeps_rows());
+  EXPECT_TRUE(plan_at(64).keeps_rows());
+  EXPECT_TRUE(plan_at(96).keeps_rows());
+  EXPECT_EQ(plan_at(128).route, sweep::Route::bare_ring);
+  EXPECT_FALSE(plan_at(200).keeps_rows());
 }
 
 TEST(RingsPlan, CoversTheImageWithinEachDevice) {
@@ -154,6 +155,7 @@ TEST(Choice, FollowsTheWindowAndTheShape) {
   EXPECT_EQ(kernel_for<std::uint8_t>(16384, 16384, 8), Kernel::strips);
   EXPECT_EQ(kernel_for<std::uint8_t>(16384, 16384, 24), Kernel::rings);
   EXPECT_EQ(kernel_for<std::uint8_t>(28, 28, 2, 60'000), Kernel::stacks);
+  EXPECT_EQ(kernel_for<Half>(99, 99, 2, 10'000), Kernel::stacks);
   EXPECT_EQ(kernel_for<std::uint8_t>(1 << 27, 1, {4, 0}), Kernel::tiles);
 }
 

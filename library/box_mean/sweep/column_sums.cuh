@@ -82,30 +82,37 @@ class ColumnSums<T> {
 
   /// The first rows complete the open chunk, and the others start the next.
   __device__ __forceinline__ void warm_up(const float (&entering)[kChunk]) {
-    const int completing = kChunk - static_cast<int>(lag() % kChunk);
-    float completed = kEmptySum<float>;
+    float completed = entering[0] + entering[1];
     float started = kEmptySum<float>;
 #pragma unroll
-    for (int i = 0; i < kChunk; i += 2) {
+    for (int i = 2; i < kChunk; i += 2) {
       const float pair = entering[i] + entering[i + 1];
-      if (i < completing) {
+      if (i < completing_) {
         completed += pair;
       } else {
         started += pair;
       }
     }
-    if (queue_length() != 0) queue_[oldest_] = open_ + completed;
+    const float total = unhoistable(open_ + completed);
+    if (queue_length() != 0) queue_[oldest_] = total;
     oldest_ = oldest_ + 1 >= queue_length() ? 0 : oldest_ + 1;
     open_ = started;
   }
 
   /// The sum of the rows between the leaving chunk and the next to enter.
+  template <int kAtOnce = 2>
   [[nodiscard]] __device__ __forceinline__ float middle() const {
     float sum = open_;
-#pragma unroll 2
-    for (int i = 0; i < queue_length(); i += kVectorWords) {
-      const float4 totals = *at_byte<float4>(queue_ + i, 0);
-      sum += (totals.x + totals.y) + (totals.z + totals.w);
+#pragma unroll 1
+    for (int first = 0; first < queue_length(); first += kAtOnce * kVectorWords) {
+      float4 totals[kAtOnce] = {};
+#pragma unroll
+      for (int i = 0; i < kAtOnce; ++i) {
+        const int own = first + i * kVectorWords;
+        if (i == 0 || own < queue_length()) totals[i] = *at_byte<float4>(queue_ + own, 0);
+      }
+#pragma unroll
+      for (const float4& some : totals) sum += (some.x + some.y) + (some.z + some.w);
     }
     return sum;
   }
@@ -125,6 +132,8 @@ class ColumnSums<T> {
 
   const Arguments<T>& a_;
   float* queue_;
+  /// A shuffle hides that it is the same for all lanes, as such tests take two instructions.
+  int completing_ = __shfl_xor_sync(kAllLanes, kChunk - static_cast<int>(lag() % kChunk), 1);
   int oldest_ = 0;
   float open_ = 0;
 };

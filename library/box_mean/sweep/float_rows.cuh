@@ -23,7 +23,7 @@ class FloatRows {
   __device__ __forceinline__ FloatRows(const Arguments<T>& a, const Region& region)
       : a_(a),
         region_(region),
-        run_(a, region, threadIdx.x),
+        run_(a, region),
         first_x_((region.first_element + run_.element()) / kChannels) {
     const bool is_full = a.x.all_full(first_x_, first_x_ + kLength - 1);
     cut_short_ = __any_sync(kAllLanes, run_.has_output() && !is_full) != 0;

@@ -18,12 +18,11 @@ class FloatRun {
  public:
   static constexpr int kLength = kRun<float>;
 
-  /// That of the loader `thread`. With three channels the last few have none, and repeat another.
-  __device__ __forceinline__ FloatRun(const Arguments<T>& a, const Region& region, unsigned thread)
-      : a_(a), thread_(thread) {
+  /// With three channels the last few loaders have none, and repeat another.
+  __device__ __forceinline__ FloatRun(const Arguments<T>& a, const Region& region) : a_(a) {
     // The runs of a channel are neighbours, which with an odd number of channels keeps the two
     // halves of a warp in different banks.
-    const int index = static_cast<int>(thread / kHeight);
+    const int index = static_cast<int>(threadIdx.x / kHeight);
     const int runs = a.plan.loaders / kHeight / kChannels;
     const int run = kChannels == 1 ? index : index % runs;
     const int channel = kChannels == 1 ? 0 : index / runs;
@@ -48,8 +47,8 @@ class FloatRun {
       if (i == head_length) head = sum;
       sum += values[i] + values[i + 1];
     }
-    shared_at<float>(a_.plan.shared.totals)[thread_] = sum;
-    shared_at<float>(a_.plan.shared.heads)[thread_] = head;
+    shared_at<float>(a_.plan.shared.totals)[threadIdx.x] = sum;
+    shared_at<float>(a_.plan.shared.heads)[threadIdx.x] = head;
   }
 
   /// The run in which the windows that start in this one end, if they make output.
@@ -60,8 +59,8 @@ class FloatRun {
   /// The sum of what lies between the two: whole runs and a head.
   [[nodiscard]] __device__ __forceinline__ float middle() const {
     constexpr int kAtOnce = 8;
-    const float* totals = shared_at<float>(a_.plan.shared.totals) + thread_;
-    const float* const heads = shared_at<float>(a_.plan.shared.heads) + thread_;
+    const float* totals = shared_at<float>(a_.plan.shared.totals) + threadIdx.x;
+    const float* const heads = shared_at<float>(a_.plan.shared.heads) + threadIdx.x;
     const int whole = static_cast<int>(lag() / kLength);
     float sum = lag() % kLength != 0 ? heads[whole * kHeight] : 0;
 #pragma unroll 1
@@ -91,7 +90,6 @@ class FloatRun {
   }
 
   const Arguments<T>& a_;
-  unsigned thread_;
   int element_;
   float* own_;
   bool has_output_;

@@ -19,7 +19,6 @@ struct Weights {
   double step;
   double per_hundred_of_radius;
   double with_channels;
-  double with_helpers;
   /// A step's work, for a thousand of each.
   double loaders;
   double columns;
@@ -30,17 +29,22 @@ struct Weights {
 };
 
 // NOLINTBEGIN(modernize-use-std-numbers): a fitted weight may lie near one by chance
-constexpr Weights kWithRing = {3.25,   2.19,  1.29, 0.343, 0.116, 0.079,
-                               -0.081, 0.927, 2.17, 0.919, 0.0825};
-constexpr Weights kWithoutRing = {2.07, 4, 0.376, 0.411, 0.205, 0.007, 0, 3.16, 1.26, 0.821, 0.094};
+constexpr Weights kWithRing = {3.25, 2.19, 1.29, 0.343, 0.116, 0.079, 0.927, 2.17, 0.919, 0.0825};
+constexpr Weights kWithBareRing = {3.6, 2.1, 1, 0.621, 0.144, 0, 0, 1.34, 1, 0.0825};
+constexpr Weights kWithoutRing = {2.07, 4, 0.376, 0.411, 0.205, 0.007, 3.16, 1.26, 0.821, 0.094};
 // NOLINTEND(modernize-use-std-numbers)
+
+const Weights& weights_of(Route route) {
+  if (route == Route::rereading) return kWithoutRing;
+  return route == Route::ring ? kWithRing : kWithBareRing;
+}
 
 }  // namespace
 
 double predict_float_time(const Task& task, const DeviceLimits& device, const Plan& plan,
                           int resident) {
   const Geometry& g = task.geometry;
-  const Weights& w = plan.keeps_rows ? kWithRing : kWithoutRing;
+  const Weights& w = weights_of(plan.route);
   const double blocks =
       std::ceil(1.0 * plan.strips * plan.bands * task.images / device.multiprocessors);
   const double waves = std::ceil(blocks / resident);
@@ -48,8 +52,7 @@ double predict_float_time(const Task& task, const DeviceLimits& device, const Pl
   const double steps = ceil_div(std::min(plan.band_rows, height), g.rows) +
                        w.warm_up * ceil_div(g.lag(static_cast<int>(task.y.radius)), g.rows);
   const double latency = w.step + w.per_hundred_of_radius * static_cast<int>(task.x.radius) / 100 +
-                         (task.channels > 1 ? w.with_channels : 0) +
-                         (plan.helpers > 0 ? w.with_helpers : 0);
+                         (task.channels > 1 ? w.with_channels : 0);
   const bool overlap = resident > 1 && blocks > 1 && !plan.prefetches;
   const double work = (w.loaders * plan.loaders + w.columns * plan.strip_elements) / 1000 *
                       (overlap ? w.together : 1);

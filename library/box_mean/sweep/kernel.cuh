@@ -6,6 +6,7 @@
 
 #include <cuda_runtime.h>
 
+#include "library/box_mean/sweep/bare_filling.cuh"
 #include "library/box_mean/sweep/block.cuh"
 #include "library/box_mean/sweep/column_sums.cuh"
 #include "library/box_mean/sweep/float_rows.cuh"
@@ -67,14 +68,18 @@ __device__ __forceinline__ bool sweep_rereading(const Arguments<T>& a) {
   }
 }
 
-template <class T, int kChannels, bool kKeepsRows, bool kAligned, Attempt kAttempt>
+template <class T, int kChannels, Route kRoute, bool kAligned, Attempt kAttempt>
 __device__ __forceinline__ bool sweep_region(const Arguments<T>& a) {
-  if constexpr (kKeepsRows) {
+  if constexpr (kRoute != Route::rereading) {
     const Region region = find_region(a);
-    if (uniform(static_cast<int>(threadIdx.x)) >= a.plan.fillers()) {
-      return empty_ring<T, kChannels, kAttempt>(a, region).is_alarmed();
+    if (uniform(static_cast<int>(threadIdx.x)) >= a.plan.loaders) {
+      return empty_ring<T, kChannels, kRoute, kAttempt>(a, region).is_alarmed();
     }
-    fill_ring<T, kChannels, kAttempt>(a, region);
+    if constexpr (kRoute == Route::bare_ring) {
+      fill_bare_ring<kAttempt>(a, region);
+    } else {
+      fill_ring<T, kChannels, kAttempt>(a, region);
+    }
     return false;
   } else {
     return sweep_rereading<T, kChannels, kAligned, kAttempt>(a);
@@ -82,19 +87,19 @@ __device__ __forceinline__ bool sweep_region(const Arguments<T>& a) {
 }
 
 /// A function of its own, so that it costs the first attempt no registers.
-template <class T, int kChannels, bool kKeepsRows>
+template <class T, int kChannels, Route kRoute>
 [[gnu::noinline]] __device__ void sweep_again(const Arguments<T>& a) {
-  sweep_region<T, kChannels, kKeepsRows, true, Attempt::shrunk>(a);
+  sweep_region<T, kChannels, kRoute, true, Attempt::shrunk>(a);
 }
 
 /// Only floats keep their rows, and only integers can be unaligned.
-template <class T, int kChannels, bool kKeepsRows, bool kAligned>
+template <class T, int kChannels, Route kRoute, bool kAligned>
 __global__ void __launch_bounds__(kMaxThreads<T>, 1)
     sweep_strips(const __grid_constant__ Arguments<T> a) {
   [[maybe_unused]] const bool alarmed =
-      sweep_region<T, kChannels, kKeepsRows, kAligned, Attempt::first>(a);
+      sweep_region<T, kChannels, kRoute, kAligned, Attempt::first>(a);
   if constexpr (kCanOverflow<T>) {
-    if (__syncthreads_or(alarmed) != 0) sweep_again<T, kChannels, kKeepsRows>(a);
+    if (__syncthreads_or(alarmed) != 0) sweep_again<T, kChannels, kRoute>(a);
   }
 }
 

@@ -26,14 +26,15 @@ SharedLayout lay_out(const Task& task, const Plan& plan) {
     shared.end = integer_tile(g.run, plan.threads).words(g.rows);
     return shared;
   }
-  const int columns = plan.keeps_rows ? plan.threads - plan.fillers() : plan.threads;
-  shared.totals = plan.loaders * kFloatColumnStride;
-  shared.heads = shared.totals + plan.loaders;
-  shared.queue = shared.heads + plan.loaders;
+  const int columns = plan.keeps_rows() ? plan.threads - plan.loaders : plan.threads;
+  const int tile_columns = plan.route == Route::bare_ring ? 0 : plan.loaders;
+  shared.totals = tile_columns * kFloatColumnStride;
+  shared.heads = shared.totals + tile_columns;
+  shared.queue = shared.heads + tile_columns;
   const int queue_length = g.lag(static_cast<int>(task.y.radius)) / g.rows - 1;
   shared.queue_stride = queue_length == 0 ? 0 : round_up(queue_length, kVectorWords) | kVectorWords;
   shared.ring = shared.queue + shared.queue_stride * columns;
-  shared.end = shared.ring + (plan.keeps_rows ? (plan.ring_rows + 1) * plan.strip_elements : 0);
+  shared.end = shared.ring + (plan.keeps_rows() ? (plan.ring_rows + 1) * plan.strip_elements : 0);
   return shared;
 }
 
@@ -64,15 +65,28 @@ std::optional<Plan> plan_strips(const Task& task, int threads) {
 }
 
 /// Adds a ring, and the threads that serve it.
-Plan with_ring(const Task& task, Plan plan, bool has_helpers) {
+Plan with_ring(const Task& task, Plan plan, Route route) {
   const Geometry& g = task.geometry;
-  const int columns = round_up(plan.strip_elements, kWarpSize);
-  plan.keeps_rows = true;
-  plan.helpers = has_helpers ? columns : 0;
-  plan.threads = plan.fillers() + columns;
+  plan.route = route;
+  plan.threads = plan.loaders + round_up(plan.strip_elements, kWarpSize);
   plan.ring_rows = round_up(g.lag(static_cast<int>(task.y.radius)), g.rows) + g.rows;
   plan.shared = lay_out(task, plan);
   return plan;
+}
+
+bool takes_bare_ring(const Task& task) {
+  return task.geometry.element_bytes == kWordBytes && task.channels == 1 &&
+         task.x.radius >= kSmallestBareRadius && task.x.radius <= kLargestBareRadius &&
+         2 * task.y.radius >= task.geometry.rows;
+}
+
+/// A bare ring has a warp for each row of a step.
+Plan plan_bare_strips(const Task& task, int strip_elements) {
+  Plan plan{};
+  plan.strip_elements = strip_elements;
+  plan.strips = ceil_div(static_cast<int>(task.x.size), strip_elements);
+  plan.loaders = task.geometry.rows * kWarpSize;
+  return with_ring(task, plan, Route::bare_ring);
 }
 
 void plan_bands(const Task& task, int bands, Plan& plan) {
@@ -81,8 +95,8 @@ void plan_bands(const Task& task, int bands, Plan& plan) {
   plan.bands = ceil_div(height, plan.band_rows);
   // Shorter bands, and halves, are not limited by memory.
   constexpr int kShortestPrefetched = 256;
-  plan.prefetches =
-      plan.keeps_rows && task.geometry.element_bytes == 4 && plan.band_rows >= kShortestPrefetched;
+  plan.prefetches = plan.keeps_rows() && task.geometry.element_bytes == 4 &&
+                    plan.band_rows >= kShortestPrefetched;
 }
 
 int shared_bytes(const Plan& plan) {
@@ -160,16 +174,15 @@ std::optional<Plan> make_plan(const Task& task, const DeviceLimits& device) {
   if (const std::optional<Plan> plan = rereading.best()) {
     offer(*plan, resident_blocks(task, device, *plan));
   }
-  // Only these come to narrow strips.
-  constexpr int kLargestInWideStrips = 64;
-  const bool may_have_helpers =
-      task.channels == 1 && g.element_bytes == kWordBytes && task.y.radius > kLargestInWideStrips;
   for (int loaders = kFewestThreads, tried = 0; loaders < g.threads; loaders += kWarpSize) {
     const std::optional<Plan> strips = plan_strips(task, loaders);
     if (!strips || std::exchange(tried, strips->strips) == strips->strips) continue;
     if (strips->loaders + strips->strip_elements > g.threads) break;
-    try_bands(task, device, with_ring(task, *strips, false), offer);
-    if (may_have_helpers) try_bands(task, device, with_ring(task, *strips, true), offer);
+    try_bands(task, device, with_ring(task, *strips, Route::ring), offer);
+  }
+  for (int width = kWidestBareStrip; takes_bare_ring(task) && width >= 2 * kSegment;
+       width -= g.run) {
+    try_bands(task, device, plan_bare_strips(task, width), offer);
   }
   return fastest.best();
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 
 #include "library/box_mean/axis.hpp"
@@ -35,6 +36,21 @@ inline constexpr Geometry kGeometry =
     kIsFloat<T> ? Geometry{true, sizeof(T), 1, 16, 16, 768}
                 : Geometry{false, sizeof(T), 8 / sizeof(T), 8, 16 / sizeof(T), 512};
 
+/// How the rows that leave the window are had.
+enum class Route : std::uint8_t {
+  rereading,
+  /// They stay in shared memory.
+  ring,
+  /// The same, with no tile beside it.
+  bare_ring,
+};
+
+/// The windows of a row that a warp sums at once for a bare ring, and what that takes across.
+inline constexpr int kSegment = 64;
+inline constexpr int kWidestBareStrip = 3 * kSegment;
+inline constexpr int kSmallestBareRadius = (kWidestBareStrip - kSegment) / 2;
+inline constexpr int kLargestBareRadius = 160;
+
 /// What a plan depends on.
 struct Task {
   Geometry geometry;
@@ -58,11 +74,9 @@ struct SharedLayout {
 /// How an image is divided among blocks: into strips from side to side, and those into bands.
 struct Plan {
   int threads;
-  /// The first threads. With a ring, their helpers follow, and the rest sum down its columns.
+  /// The first threads. With a ring, the rest sum down its columns.
   int loaders;
-  int helpers;
-  /// Whether the window's rows stay in shared memory. If not, they are read again as they leave.
-  bool keeps_rows;
+  Route route;
   int ring_rows;
   bool prefetches;
   int strip_elements;
@@ -75,7 +89,7 @@ struct Plan {
   /// The time that is predicted, for floats only.
   double float_microseconds;
 
-  [[nodiscard]] constexpr int fillers() const { return loaders + helpers; }
+  [[nodiscard]] constexpr bool keeps_rows() const { return route != Route::rereading; }
 };
 
 /// The plan that is predicted to be fastest, unless no block can hold the window.

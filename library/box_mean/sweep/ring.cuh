@@ -4,14 +4,20 @@
 //     loaders    image -> tile -> sums along the rows -> ring
 //     the rest                                           ring -> sums down the columns -> image
 //
-// The two work side by side, a step apart, and meet at two barriers a step.
+// The two work side by side, a step apart. Wide windows need no tile (bare_filling.cuh).
 #pragma once
 
 #include <cuda_runtime.h>
 
 #include "library/box_mean/sweep/block.cuh"
+#include "library/device/barriers.cuh"
 
 namespace stencils::sweep {
+
+/// The barriers. The first that tells of a filled ring comes before any step, and with a tile each
+/// also tells the loaders that the next step's is written.
+inline constexpr int kRingIsRead = 1;
+inline constexpr int kRingIsFilled = 2;
 
 /// A place in a ring whose columns each hold the window's rows and a step's, side by side.
 template <class T>
@@ -25,6 +31,8 @@ class Ring {
   /// Odd, so that there are no bank conflicts.
   [[nodiscard]] __device__ __forceinline__ int stride() const { return a_.plan.ring_rows + 1; }
   [[nodiscard]] __device__ __forceinline__ float* entering() const { return column_ + next_; }
+
+  [[nodiscard]] __device__ __forceinline__ int entering_row() const { return next_; }
 
   /// While the window fills, the `leaving` rows may be any.
   __device__ __forceinline__ void read(float (&entering)[kStep], float (&leaving)[kStep]) {

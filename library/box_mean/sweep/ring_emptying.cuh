@@ -23,34 +23,37 @@ class ColumnMeans {
         region_(region),
         count_x_(a.x.count((region.first_element + column) / kChannels)),
         per_pixel_(count_x_ * a.y.full_count()),
-        next_(own_output(a).row(region.start_row) + region.first_element + column) {
+        origin_(own_output(a).row(region.start_row) + region.first_element + column),
+        step_(unhoistable(static_cast<int>(region.direction * a.out.pitch * int{sizeof(T)}))) {
     const int behind = rows_behind(a, region);
     const int margin = a.border == Border::valid ? a.y.radius : 0;
-    first_full_ = uniform(max(margin - behind, 0));
-    full_count_ = uniform(max(a.y.size - margin - behind - kStep + 1 - first_full_, 0));
+    const int end = min(a.y.size - margin - behind, region.rows) - kStep + 1;
+    const bool is_short = is_short_step(a.out.pitch * int{sizeof(T)});
+    first_plain_ = uniform(max(margin - behind, 0));
+    plain_count_ = uniform(is_short ? max(end - first_plain_, 0) : 0);
   }
 
   __device__ __forceinline__ void store(int offset, float (&sums)[kStep]) {
-    if (static_cast<unsigned>(offset - first_full_) < full_count_) {
-#pragma unroll
-      for (float& sum : sums) sum = per_pixel_.times(sum);
-    } else {
+    if (kAttempt == Attempt::first && static_cast<unsigned>(offset - first_plain_) < plain_count_) {
+      const int step = unhoistable(step_);
+      T* const first = pinned(row_after(origin_, offset, step));
 #pragma unroll
       for (int i = 0; i < kStep; ++i) {
-        sums[i] = Reciprocal(count_x_ * a_.y.count(region_.row(offset + i))).times(sums[i]);
+        store_mean<kAttempt>(per_pixel_.times(sums[i]), i == 0 ? first : row_after(first, i, step),
+                             watch_);
       }
+      return;
     }
     const std::int64_t step = region_.direction * a_.out.pitch * int{sizeof(T)};
-    const int rows = region_.rows - offset;
-    if (kAttempt == Attempt::first && rows >= kStep) {
+    T* next = at_byte<T>(origin_, offset * step);
 #pragma unroll
-      for (const float mean : sums) store_mean<kAttempt>(mean, take_row(next_, step), watch_);
-      return;
+    for (int i = 0; i < kStep; ++i) {
+      sums[i] = Reciprocal(count_x_ * a_.y.count(region_.row(offset + i))).times(sums[i]);
     }
 #pragma unroll
     for (int i = 0; i < kStep; ++i) {
-      if (i >= rows) break;
-      store_mean<kAttempt>(sums[i], take_row(next_, step), watch_);
+      if (offset + i >= region_.rows) break;
+      store_mean<kAttempt>(sums[i], take_row(next, step), watch_);
     }
   }
 
@@ -61,11 +64,13 @@ class ColumnMeans {
   const Region& region_;
   int count_x_;
   Reciprocal per_pixel_;
-  T* next_;
+  /// The pixel at offset 0, and the bytes to the next.
+  T* origin_;
+  int step_;
   Watch watch_;
-  /// The offsets of the steps in which no window is cut short at the top or the bottom.
-  int first_full_;
-  unsigned full_count_;
+  /// The offsets of the whole steps in which no window is cut short at the top or the bottom.
+  int first_plain_;
+  unsigned plain_count_;
 };
 
 /// Has L2 fetch the region's own part of the coming rows, as the loaders alone are too few to keep
@@ -77,57 +82,62 @@ class Prefetcher {
   static constexpr int kSteps = 3;
 
   __device__ __forceinline__ Prefetcher(const Arguments<T>& a, const Region& region, int column)
-      : step_(region.direction * a.in.pitch * kRows<T>) {
+      : step_(region.direction * a.in.pitch * kRows<T> * int{sizeof(T)}) {
     const int behind = rows_behind(a, region);
     const int offset = first_offset(a) + kRows<T> + a.y.radius + column % kRows<T>;
     const int first = max(-behind, offset);
     const int end = min(a.y.size - behind, region.rows + a.y.radius);
     progress_ = offset - first;
     count_ = a.plan.prefetches ? max(end - first, 0) : 0;
-    pixels_ = own_input(a).data;
-    next_ = region.row(offset) * a.in.pitch + region.first_element + column;
+    next_ = reinterpret_cast<std::uintptr_t>(own_input(a).data) +
+            (region.row(offset) * a.in.pitch + region.first_element + column) * int{sizeof(T)};
 #pragma unroll
     for (int i = 1; i < kSteps; ++i) fetch_step();
   }
 
   __device__ __forceinline__ void fetch_step() {
-    if (static_cast<unsigned>(progress_) < count_) prefetch(pixels_ + next_);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    if (static_cast<unsigned>(progress_) < count_) prefetch(reinterpret_cast<const T*>(next_));
     progress_ += kRows<T>;
-    next_ += step_;
+    next_ = unhoistable(next_ + step_);
   }
 
  private:
   std::int64_t step_;
-  const T* pixels_;
-  std::int64_t next_;
+  /// A number, as it may lie outside the image.
+  std::uintptr_t next_;
   /// The next row, among the `count_` that the region takes from inside the image.
   int progress_;
   unsigned count_;
 };
 
-template <class T, int kChannels, Attempt kAttempt>
+template <class T, int kChannels, Route kRoute, Attempt kAttempt>
 __device__ __forceinline__ Watch empty_ring(const Arguments<T>& a, const Region& region) {
-  const int thread = static_cast<int>(threadIdx.x) - a.plan.fillers();
+  const int thread = static_cast<int>(threadIdx.x) - a.plan.loaders;
   const bool has_column = thread < region.elements;
   const int column = min(thread, region.elements - 1);
-  ColumnSums<T> column_sums(a, a.plan.fillers());
+  ColumnSums<T> column_sums(a, a.plan.loaders);
   ColumnMeans<T, kChannels, kAttempt> means(a, region, column);
   Ring<T> ring(a, column);
   Prefetcher<T> prefetcher(a, region, column);
-  __syncthreads();
-  __syncthreads();
+  wait_at<kRingIsFilled>(a.plan.threads);
+  pass<kRingIsRead>(a.plan.threads);
 #pragma unroll 1
   for (int offset = first_offset(a); offset < region.rows; offset += kRows<T>) {
     float entering[kRows<T>];
     float sums[kRows<T>];
-    __syncthreads();
+    const float middle = column_sums.template middle<4>();
+    wait_at<kRingIsFilled>(a.plan.threads);
     ring.read(entering, sums);
-    const float middle = column_sums.middle();
-    if (offset + kRows<T> < region.rows) __syncthreads();
+    if (offset + kRows<T> < region.rows) pass<kRingIsRead>(a.plan.threads);
     if (sizeof(T) == 4) prefetcher.fetch_step();
     column_sums.warm_up(entering);
     if (offset >= 0 && has_column) {
-      chunk_window_sums(sums, middle, entering, a.y.radius);
+      if constexpr (kRoute == Route::bare_ring) {
+        long_window_sums(sums, middle, entering);
+      } else {
+        chunk_window_sums(sums, middle, entering, a.y.radius);
+      }
       means.store(offset, sums);
     }
   }

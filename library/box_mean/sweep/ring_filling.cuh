@@ -1,5 +1,4 @@
-// From the image to the ring. In a narrow strip the few loaders that have windows to sum would hold
-// up all the others, so helpers take over their runs.
+// From the image to the ring, through the tile.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -15,36 +14,30 @@ namespace stencils::sweep {
 template <class T, int kChannels, Attempt kAttempt>
 __device__ __forceinline__ void fill_ring(const Arguments<T>& a, const Region& region) {
   const Loader<T, kChannels, true> loader(a, region);
-  const int thread = static_cast<int>(threadIdx.x);
-  const int helpers = kChannels == 1 && sizeof(T) == 4 ? a.plan.helpers : 0;
-  const bool loads = helpers == 0 || uniform(thread) < a.plan.loaders;
-  const bool has_run = helpers == 0 || uniform(thread) >= helpers;
-  const FloatRun<T, kChannels> run(a, region, loads ? thread : thread - a.plan.loaders);
-  const bool sums_windows = has_run && __any_sync(kAllLanes, run.has_output()) != 0;
+  const FloatRun<T, kChannels> run(a, region);
+  const bool sums_windows = __any_sync(kAllLanes, run.has_output()) != 0;
   Ring<T> ring(a, run.element());
   Loaded<T> loaded = {};
 #pragma unroll 1
   for (int offset = first_offset(a) - kRows<T>; offset < region.rows; offset += kRows<T>) {
-    if (loads) {
-      loader.template finish<kAttempt>(loaded);
-      write_column(loaded.packets);
-      // The next step's loads are in flight while this one sums across.
-      if (offset + kRows<T> < region.rows) loader.load(offset + kRows<T> + a.y.radius, loaded);
-    }
+    loader.template finish<kAttempt>(loaded);
+    write_column(loaded.packets);
+    // The next step's loads are in flight while this one sums across.
+    if (offset + kRows<T> < region.rows) loader.load(offset + kRows<T> + a.y.radius, loaded);
     if (offset < first_offset(a)) continue;
     float sums[kRun<T>];
-    __syncthreads();
+    wait_at<kRingIsFilled>(a.plan.threads);
     // The whole warp goes one way. Were the two ways one, with arrays that are set in only one of
     // them, those would keep their registers from one step to the next.
     if (!sums_windows) {
-      if (has_run) run.total(sums);
-      __syncthreads();
+      run.total(sums);
+      wait_at<kRingIsRead>(a.plan.threads);
       continue;
     }
     float entering[kRun<T>];
     run.total(sums);
     run.read_entering(entering);
-    __syncthreads();
+    wait_at<kRingIsRead>(a.plan.threads);
     if (run.has_output()) {
       chunk_window_sums(sums, run.middle(), entering, a.x.radius);
       float* const first = ring.entering() + run.row();
@@ -54,7 +47,7 @@ __device__ __forceinline__ void fill_ring(const Arguments<T>& a, const Region& r
     }
     ring.move_on();
   }
-  __syncthreads();
+  pass<kRingIsFilled>(a.plan.threads);
 }
 
 }  // namespace stencils::sweep

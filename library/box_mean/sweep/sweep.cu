@@ -41,12 +41,15 @@ auto pick_kernel(const Job<T>& job, const Plan& plan) {
   if constexpr (kChannels < kMaxChannels) {
     if (job.in.channels > kChannels) return pick_kernel<T, kChannels + 1>(job, plan);
   }
+  if constexpr (sizeof(T) == 4 && kChannels == 1) {
+    if (plan.route == Route::bare_ring) return sweep_strips<T, 1, Route::bare_ring, true>;
+  }
   if constexpr (kIsFloat<T>) {
-    return plan.keeps_rows ? sweep_strips<T, kChannels, true, true>
-                           : sweep_strips<T, kChannels, false, true>;
+    return plan.keeps_rows() ? sweep_strips<T, kChannels, Route::ring, true>
+                             : sweep_strips<T, kChannels, Route::rereading, true>;
   } else {
-    return is_aligned(job) ? sweep_strips<T, kChannels, false, true>
-                           : sweep_strips<T, kChannels, false, false>;
+    return is_aligned(job) ? sweep_strips<T, kChannels, Route::rereading, true>
+                           : sweep_strips<T, kChannels, Route::rereading, false>;
   }
 }
 
