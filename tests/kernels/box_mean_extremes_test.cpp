@@ -38,7 +38,8 @@ class Extremes : public BoxMeanVariantTest {
   /// Empty if the variant declines, which `auto` and `cpu` never do.
   template <class T>
   std::vector<T> run(const BoxMeanProblem& problem, const std::vector<T>& input) {
-    const auto output = run_box_mean(variant(), problem, input, random_.placements());
+    const Placements placements = GetParam() == "stacks" ? Placements{} : random_.placements();
+    const auto output = run_box_mean(variant(), problem, input, placements);
     EXPECT_TRUE(output || (GetParam() != "auto" && GetParam() != "cpu"));
     return output.value_or(std::vector<T>{});
   }
@@ -128,7 +129,8 @@ TEST_P(Extremes, GiantsGiveFiniteMeansAndLeaveDenormalsAlone) {
   expect_giants_to_stay_finite<Half>(ElementType::f16, 65504, 0x1p-24F);
 }
 
-INSTANTIATE_TEST_SUITE_P(All, Extremes, testing::Values("auto", "cpu", "sweep", "bands", "tiles"),
+INSTANTIATE_TEST_SUITE_P(All, Extremes,
+                         testing::Values("auto", "cpu", "sweep", "bands", "tiles", "stacks"),
                          name_of_parameter);
 
 }  // namespace

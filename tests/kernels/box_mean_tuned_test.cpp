@@ -1,6 +1,7 @@
 // The tuned kernels have many instances and paths. These tests aim at each of them.
 
 #include <algorithm>
+#include <cfloat>
 #include <cmath>
 #include <cstdint>
 #include <random>
@@ -8,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "library/box_mean/sweep/plan.hpp"
 #include "stencils/box_mean.hpp"
 #include "tests/kernels/box_mean_support.hpp"
 #include "tests/kernels/random_problems.hpp"
@@ -225,6 +227,33 @@ TEST(TunedFloats, StayWithinTheirBoundOnConstantImages) {
   }
 }
 
+// The planner decides the route, so this draws problems until enough of them take it.
+TEST(Sweep, FillsABareRing) {
+  if (!has_gpu()) GTEST_SKIP() << "no GPU";
+  const auto& variant = find_variant<variants::BoxMeanCall>("sweep");
+  RandomProblems random(10);
+  int left = kUnderShim ? 16 : 100;
+  for (int draw = 0; draw < 100'000 && left > 0; ++draw) {
+    const Radius radius{random.between(64, random.pick({95, 160})), random.between(8, 128)};
+    const std::int64_t width = radius.x + random.between(1, kUnderShim ? 400 : 2500);
+    const std::int64_t height = radius.y + random.between(1, kUnderShim ? 200 : 2500);
+    const Border border = random.border();
+    const auto plan =
+        sweep::make_plan({sweep::kGeometry<float>, 1, make_axis(width, radius.x, border),
+                          make_axis(height, radius.y, border)},
+                         current_limits());
+    if (!plan || plan->route != sweep::Route::bare_ring) continue;
+    const BoxMeanProblem problem{ElementType::f32, width, height, 1, {radius, border}};
+    ASSERT_TRUE(check_on_random_pixels(variant, problem, random.placements(), random.engine));
+    if (--left % 8 != 0) continue;
+    const std::vector<float> giants(problem.elements(), -FLT_MAX);
+    const auto output = run_box_mean(variant, problem, giants);
+    ASSERT_TRUE(output);
+    EXPECT_TRUE(matches_reference(variant, problem, giants, *output)) << describe(problem);
+  }
+  EXPECT_EQ(left, 0);
+}
+
 // Bands of many steps, in which the ring comes round, with and without the window's rows in it.
 TEST(Rings, ComeRound) {
   if (!has_gpu()) GTEST_SKIP() << "no GPU";
@@ -292,6 +321,19 @@ TEST(Rings, DivideExactly) {
   }
 }
 
+TEST(Tiles, GoDownFirstOnLongRows) {
+  if (!has_gpu()) GTEST_SKIP() << "no GPU";
+  const auto& variant = find_variant<variants::BoxMeanCall>("tiles");
+  RandomProblems random(11);
+  for (const std::int64_t width : {32'768, 33'001}) {
+    const BoxMeanProblem problem{ElementType::f32, width, 19, 1, {{2, 3}, random.border()}, 2};
+    EXPECT_TRUE(check_on_random_pixels(variant, problem, {}, random.engine));
+  }
+  if (kUnderShim) return;
+  const BoxMeanProblem in_two_launches{ElementType::u8, 5'000'000, 3, 3, {2, Border::wrap}};
+  EXPECT_TRUE(check_on_random_pixels(variant, in_two_launches, {}, random.engine));
+}
+
 TEST(Tiles, HoldTheLargestSumsOfBytes) {
   if (!has_gpu()) GTEST_SKIP() << "no GPU";
   const auto& variant = find_variant<variants::BoxMeanCall>("tiles");
@@ -329,6 +371,47 @@ TEST(Stacks, OfEveryWidthAndAlignment) {
                                        {ElementType::u8, width, height, channels, options, images},
                                        placements, random.engine));
   }
+}
+
+TEST(Stacks, OfShortPixelsAtEveryRadius) {
+  if (!has_gpu()) GTEST_SKIP() << "no GPU";
+  const auto& variant = find_variant<variants::BoxMeanCall>("stacks");
+  RandomProblems random(9);
+  for (int i = 0; i < (kUnderShim ? 162 : 972); ++i) {
+    const Radius radius{i % 9, i / 9 % 9};
+    const ElementType type = random.pick({ElementType::u16, ElementType::f16, ElementType::bf16});
+    const int channels = random.one_in(2) ? 1 : static_cast<int>(random.between(2, 4));
+    const std::int64_t width = random.between(2, random.pick({12, 40, 768 / channels}));
+    const std::int64_t height =
+        radius.y + random.between(1, random.pick({20, 600}) * 16 / (width + 15) + 20);
+    BoxMeanOptions options{radius, random.border(), random.rounding()};
+    if (options.border == Border::wrap) options.border = Border::valid;
+    const std::int64_t pixels = !kUnderShim && i % 40 == 0 ? 8'000'000 : 10'000;
+    const std::int64_t images = random.between(1, 1 + pixels / width / height / channels);
+    const Placements placements = random.one_in(3)
+                                      ? Placements{{random.between(0, 7)}, {random.between(0, 7)}}
+                                      : Placements{};
+    ASSERT_TRUE(check_on_random_pixels(variant, {type, width, height, channels, options, images},
+                                       placements, random.engine));
+  }
+}
+
+// Counts up to 17x17, with the largest sums and with those just below.
+TEST(Stacks, DivideShortPixelsExactly) {
+  if (!has_gpu()) GTEST_SKIP() << "no GPU";
+  const auto& variant = find_variant<variants::BoxMeanCall>("stacks");
+  for (const int radius : {0, 1, 3, 7, 8}) {
+    const BoxMeanProblem problem{ElementType::u16, 2 * radius + 1, 2 * radius + 1, 1, {radius}};
+    std::vector<std::uint16_t> input(problem.elements(), 65535);
+    for (const int centre : {65535, 65534}) {
+      input[radius * problem.width + radius] = centre;
+      const auto output = run_box_mean(variant, problem, input);
+      ASSERT_TRUE(output);
+      EXPECT_TRUE(matches_reference(variant, problem, input, *output)) << radius;
+    }
+  }
+  // The image cuts this radius, but not the count.
+  EXPECT_TRUE(variant.refuses({ElementType::u16, 5, 5, 1, {1000, Border::zero}}));
 }
 
 // Only the stacks take so wide and high a window with no scratch memory, and only on dense rows.
