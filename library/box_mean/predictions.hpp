@@ -15,7 +15,7 @@ namespace stencils {
 
 /// How long each kernel takes for one job, in microseconds, mostly to within a fifth.
 ///
-/// A time is a sum of terms. Their weights are fitted to an H100's cold times on random problems,
+/// A time is a sum of terms. Their weights are fitted to Hopper's cold times on random problems,
 /// and other GPUs differ here only in how many multiprocessors share the work.
 struct Predictor {
   int element_bytes;

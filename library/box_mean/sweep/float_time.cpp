@@ -8,7 +8,7 @@
 namespace stencils::sweep {
 namespace {
 
-/// Fitted to an H100's cold times on random problems. Times are in microseconds.
+/// Fitted to Hopper's cold times on random problems. Times are in microseconds.
 struct Weights {
   double launch;
   /// Of each wave of blocks.

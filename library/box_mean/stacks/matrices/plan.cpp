@@ -29,7 +29,7 @@ int turns_for(Place place_of) {
   return std::ranges::max(in_bank);
 }
 
-/// The cycles of a warp's step, as fitted to an H100. The lanes are those of `Walker`.
+/// The cycles of a warp's step, as fitted to an H200. The lanes are those of `Walker`.
 double cycles_of_step(const Stack& stack) {
   constexpr int kSamples = 4;
   const unsigned pitch = stack.row_bytes;
