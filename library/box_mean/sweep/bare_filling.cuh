@@ -46,41 +46,60 @@ class BareRow {
  public:
   static constexpr int kSegments = kWidestBareStrip / kSegment;
 
-  __device__ __forceinline__ BareRow(const Arguments<float>& a, const Region& region)
+  /// For every 16th row from `offset` on. The whole warp calls it.
+  __device__ __forceinline__ BareRow(const Arguments<float>& a, const Region& region, int offset)
       : a_(a), region_(region), spare_(unhoistable(2 * a.x.radius - column_of(2 * kLast))) {
-    image_ = pinned(own_input(a).data);
+    origin_ = pinned(own_input(a).row(region.start_row));
+    step_ = uniform(static_cast<int>(region.direction * a.in.pitch * kWordBytes));
+    const int behind = rows_behind(a, region);
+    first_plain_ = uniform(-min(behind, a.y.radius));
+    const int end_plain = min(a.y.size - behind, region.rows + a.y.radius);
+    plain_count_ = uniform(is_short_step(a.in.pitch * kWordBytes) ? end_plain - first_plain_ : 0);
+    // Whether the rows start in the middle of an aligned pair. All that are plain do alike.
+    const int parity =
+        (misalignment(origin_, sizeof(float2)) + offset % 2 * (step_ & kWordBytes)) / kWordBytes &
+        1;
+    const bool has_room = a.plan.strip_elements < kWidestBareStrip;
+    early_ = uniform(has_room ? (parity + a.x.radius) & 1 : 0);
 #pragma unroll
     for (int i = 0; i < kPixels; ++i) {
       const bool enters = i >= 2 * kLeaving;
       const int column = column_of(enters ? i - 2 * kLeaving : i);
-      const int x = region.first_element + column + (enters ? a.x.radius : -a.x.radius);
-      const int columns = enters ? region.elements : max(2 * a.x.radius, kWidestBareStrip);
-      sources_[i] = unhoistable(column < columns ? a.x.source_if_reached(x) : kNoSource);
+      const int x = region.first_element - early_ + column + (enters ? a.x.radius : -a.x.radius);
+      const int columns = enters ? region.elements + early_ : max(2 * a.x.radius, kWidestBareStrip);
+      sources_[i] = unhoistable(column - i % 2 < columns ? a.x.source_if_reached(x) : kNoSource);
     }
-    bool is_broken = a.in.pitch % 2 != 0;
+    bool is_broken = false;
 #pragma unroll
     for (int i = 0; i < kPixels; i += 2) {
       const int first = sources_[i];
-      is_broken |= first < 0 ? sources_[i + 1] >= 0
-                             : sources_[i + 1] != first + 1 ||
-                                   misalignment(image_ + first, sizeof(float2)) != 0;
+      is_broken |=
+          first < 0 ? sources_[i + 1] >= 0 : sources_[i + 1] != first + 1 || first % 2 != parity;
     }
     has_pairs_ = __any_sync(kAllLanes, is_broken) == 0;
   }
 
-  /// Of the lane's window `i`, in the strip.
+  /// How many windows come before the strip's first, so that the pairs are aligned.
+  [[nodiscard]] __device__ __forceinline__ int early() const { return early_; }
+
+  /// Of the lane's window `i`, among the warp's.
   static __device__ __forceinline__ int column_of(int i) {
     return i / 2 * kSegment + 2 * static_cast<int>(threadIdx.x % kWarpSize) + i % 2;
   }
 
   __device__ __forceinline__ void load(int offset) {
-    const bool is_reached = static_cast<unsigned>(offset + a_.y.radius) <
-                            static_cast<unsigned>(region_.rows + 2 * a_.y.radius);
-    const int y = is_reached ? a_.y.source(region_.row(offset)) : kNoSource;
-    exists_ = y >= 0;
-    const auto pitch = static_cast<std::uint64_t>(a_.in.pitch);
-    const float* const row = pinned(image_ + static_cast<unsigned>(max(y, 0)) * pitch);
-    if (has_pairs_) {
+    const float* row = row_after(origin_, offset, step_);
+    exists_ = true;
+    bool in_pairs = has_pairs_;
+    if (static_cast<unsigned>(offset - first_plain_) >= plain_count_) {
+      const bool is_reached = static_cast<unsigned>(offset + a_.y.radius) <
+                              static_cast<unsigned>(region_.rows + 2 * a_.y.radius);
+      const int y = is_reached ? a_.y.source(region_.row(offset)) : kNoSource;
+      exists_ = y >= 0;
+      row = own_input(a_).row(max(y, 0));
+      in_pairs = has_pairs_ && a_.in.pitch % 2 == 0;
+    }
+    if (in_pairs) {
 #pragma unroll
       for (int i = 0; i < kPixels; i += 2)
         load_if_any(row, sources_[i], pixels_[i], pixels_[i + 1]);
@@ -133,12 +152,18 @@ class BareRow {
 
   const Arguments<float>& a_;
   const Region& region_;
-  const float* image_ = nullptr;
+  /// The row at offset 0, and the bytes to the next.
+  const float* origin_ = nullptr;
+  int step_ = 0;
+  /// The offsets of the rows that need no border.
+  int first_plain_ = 0;
+  unsigned plain_count_ = 0;
   /// From the lane's last leaving pair to the first entering pixel.
   int spare_;
+  int early_ = 0;
   unsigned sides_ = find_sides();
   int sources_[kPixels];
-  /// Whether each lane can read its pairs whole, in every row.
+  /// Whether each lane can read its pairs whole, in every plain row.
   bool has_pairs_ = false;
   /// Those with no source stay zero.
   float pixels_[kPixels] = {};
@@ -150,15 +175,19 @@ template <Attempt kAttempt>
 __device__ __forceinline__ void fill_bare_ring(const Arguments<float>& a, const Region& region) {
   using Row = BareRow<kAttempt>;
   const int own = uniform(static_cast<int>(threadIdx.x) / kWarpSize);
-  Row row(a, region);
+  Row row(a, region, own + a.y.radius);
   Ring<float> ring(a, 0);
   const int stride = kWordBytes * ring.stride();
   // Half of the lanes write their second window first, which lies in the other banks.
   const int swaps = static_cast<int>(threadIdx.x % kWarpSize) / (kWarpSize / 2);
-  const int apart = unhoistable(swaps != 0 ? -stride : stride);
-  const int address = shared_address(kWordBytes * (a.plan.shared.ring + own) +
-                                     (Row::column_of(0) + swaps) * stride);
-  const int columns = unhoistable(a.plan.strip_elements - Row::column_of(0));
+  const int apart = unhoistable(swaps != 0 ? -1 : 1);
+  const int column = unhoistable(Row::column_of(0) - row.early() + swaps);
+  const int address = shared_address(kWordBytes * (a.plan.shared.ring + own) + column * stride);
+  const auto write = [&](int first, int after, float sum) {
+    if (static_cast<unsigned>(column + after) < static_cast<unsigned>(a.plan.strip_elements)) {
+      at_address<float>(first + after * stride) = sum;
+    }
+  };
   row.load(first_offset(a) + own + a.y.radius);
   wait_at<kRingIsFilled>(a.plan.threads);
 #pragma unroll 1
@@ -169,10 +198,8 @@ __device__ __forceinline__ void fill_bare_ring(const Arguments<float>& a, const 
     wait_at<kRingIsRead>(a.plan.threads);
 #pragma unroll
     for (int k = 0; k < Row::kSegments; ++k) {
-      if (k * kSegment >= columns) break;
-      const int pair = first + k * kSegment * stride;
-      at_address<float>(pair) = apart < 0 ? sums[2 * k + 1] : sums[2 * k];
-      at_address<float>(pair + apart) = apart < 0 ? sums[2 * k] : sums[2 * k + 1];
+      write(first, k * kSegment, apart < 0 ? sums[2 * k + 1] : sums[2 * k]);
+      write(first, k * kSegment + apart, apart < 0 ? sums[2 * k] : sums[2 * k + 1]);
     }
     wait_at<kRingIsFilled>(a.plan.threads);
     ring.move_on();
