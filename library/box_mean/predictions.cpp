@@ -167,6 +167,7 @@ double Predictor::sweep(const sweep::Plan& plan) const {
   const double rows = real(std::min<std::int64_t>(plan.band_rows, y.size));
   const double warm_up = 2 * real(y.radius);
   const double threads = blocks * plan.threads / 1000;
+  const double waves_at_edges = 1 + (waves - 1) * std::min(2.0 / plan.strips, 1.0);
   // A very short row, or the packet at the seam of one that wraps, is read an element at a time,
   // while its block waits.
   const std::int64_t row_bytes = row_elements() * element_bytes;
@@ -183,7 +184,7 @@ double Predictor::sweep(const sweep::Plan& plan) const {
       {starts_vectors ? 0 : waves * rows, {0.271, 0.227}},
       {starts_vectors ? 0 : waves * warm_up, {0.0378, 0.0721}},
       {threads * rows * real(y.radius) / 1000, {0.744, 0.836}},
-      {x.border == Border::valid ? waves * rows : 0, {0.0398, 0.0622}},
+      {x.border == Border::valid ? waves_at_edges * rows : 0, {0.0398, 0.0622}},
       {blocks * rows, {0.00498, 0.0213}},
       {gathers ? waves * (rows + warm_up) : 0, {1.13, 0.598}},
       {share_of(row_elements(), y.size), {0.0917, 0.173}},
