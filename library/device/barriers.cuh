@@ -16,12 +16,14 @@ __device__ __forceinline__ void wait_at([[maybe_unused]] int threads) {
 #endif
 }
 
+/// Counts as having come, after all that the warp has read and written so far. `racecheck` takes it
+/// for a race, so there is a switch that makes it wait.
 template <int kBarrier>
-__device__ __forceinline__ void pass([[maybe_unused]] int threads) {
-#ifdef __CUDA_ARCH__
+__device__ __forceinline__ void pass(int threads) {
+#if defined(__CUDA_ARCH__) && !defined(STENCILS_WAIT_AT_BARRIERS)
   asm volatile("bar.arrive %0, %1;" ::"n"(kBarrier), "r"(threads) : "memory");
 #else
-  __syncthreads();
+  wait_at<kBarrier>(threads);
 #endif
 }
 
