@@ -41,6 +41,9 @@ target_compile_definitions(stencils_shim PUBLIC STENCILS_SHIM)
 set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
 target_compile_options(stencils_shim PUBLIC ${sanitizers} -Og -g1 -fno-strict-aliasing
                        -Wno-unknown-pragmas -Wno-maybe-uninitialized)
+# The scheduler touches no pixel, and under the sanitizers it would take most of a test's time.
+set_source_files_properties(${CMAKE_CURRENT_LIST_DIR}/threads.cpp PROPERTIES
+                            COMPILE_OPTIONS "-O2;-fno-sanitize=all" SKIP_PRECOMPILE_HEADERS ON)
 # The kernels that jit.cpp compiles find the shim in the program that loads them.
 target_link_options(stencils_shim PUBLIC ${sanitizers} -rdynamic)
 target_link_libraries(stencils_shim PUBLIC Boost::context OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})

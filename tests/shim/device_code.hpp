@@ -43,8 +43,9 @@ T load(const T* address) {
 }
 
 /// A lane outside the warp gives the caller's own value, and one that has exited gives NaN.
+/// Guarding its locals would cost AddressSanitizer more than the shuffle takes.
 template <class T>
-T shuffle(T value, int source) {
+[[gnu::no_sanitize_address]] T shuffle(T value, int source) {
   std::uint64_t bits = 0;
   std::memcpy(&bits, &value, sizeof(T));
   const WarpValues& warp = exchange_in_warp(bits);
@@ -146,11 +147,11 @@ inline unsigned __umulhi(unsigned a, unsigned b) {
 }
 
 inline float __uint_as_float(unsigned bits) {
-  return shim::load(reinterpret_cast<const float*>(&bits));
+  return __builtin_bit_cast(float, bits);
 }
 
 inline unsigned __float_as_uint(float value) {
-  return shim::load(reinterpret_cast<const unsigned*>(&value));
+  return __builtin_bit_cast(unsigned, value);
 }
 
 // NOLINTEND
