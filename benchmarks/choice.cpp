@@ -25,7 +25,7 @@ using namespace harness;  // NOLINT(google-build-using-namespace)
 
 constexpr int kProblems = 200;
 constexpr std::size_t kWorstListed = 15;
-constexpr const char* kTunedVariants = "auto,registers,tiles,stacks,rings,sweep,bands";
+constexpr const char* kTunedVariants = "auto,registers,tiles,stacks,panels,rings,sweep,bands";
 
 struct Row {
   std::string flags;

@@ -7,6 +7,7 @@
 #include "library/box_mean/bands/bands.hpp"
 #include "library/box_mean/choice.hpp"
 #include "library/box_mean/job.hpp"
+#include "library/box_mean/panels/panels.hpp"
 #include "library/box_mean/rings/rings.hpp"
 #include "library/box_mean/stacks/stacks.hpp"
 #include "library/box_mean/strips/strips.hpp"
@@ -71,9 +72,10 @@ void run(ImageBatch<const T> in, ImageBatch<T> out, const BoxMeanOptions& option
     case Kernel::tiles:
       return tiles::run(tiles::laid_in_rows(job), stream);
     case Kernel::stacks:
-      if constexpr (sizeof(T) == 1) stacks::run(job, choice.matrices, stream);
-      if constexpr (sizeof(T) == 2) stacks::run(job, choice.quads, stream);
+      if constexpr (sizeof(T) == 1) stacks::run(job, choice.stacks, stream);
       return;
+    case Kernel::panels:
+      return panels::run(job, choice.panels, stream);
     case Kernel::rings:
       if constexpr (sizeof(T) == 1) rings::run(job, choice.rings, stream);
       return;

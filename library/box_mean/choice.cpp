@@ -4,6 +4,7 @@
 
 #include "library/box_mean/bands/bands.hpp"
 #include "library/box_mean/cheapest.hpp"
+#include "library/box_mean/panels/panels.hpp"
 #include "library/box_mean/predictions.hpp"
 #include "library/box_mean/rings/rings.hpp"
 #include "library/box_mean/stacks/stacks.hpp"
@@ -55,11 +56,7 @@ std::optional<Choice> choose_within(const Job<T>& job, std::size_t scratch_bytes
   if constexpr (sizeof(T) == 1) {
     const auto plan = stacks::plan_for(job);
     if (plan && predictor.stacks(*plan) < fastest.lowest() && has_tensor_cores()) {
-      offer({.kernel = Kernel::stacks, .matrices = *plan}, predictor.stacks(*plan));
-    }
-  } else if constexpr (sizeof(T) == 2) {
-    if (const auto plan = stacks::plan_for(job)) {
-      offer({.kernel = Kernel::stacks, .quads = *plan}, predictor.stacks(*plan));
+      offer({.kernel = Kernel::stacks, .stacks = *plan}, predictor.stacks(*plan));
     }
   }
   // Planning the others takes the host microseconds, which a small call would notice.
@@ -68,6 +65,13 @@ std::optional<Choice> choose_within(const Job<T>& job, std::size_t scratch_bytes
   if constexpr (sizeof(T) == 1) {
     if (const auto plan = rings::plan_for(job)) {
       offer({.kernel = Kernel::rings, .rings = *plan}, plan->microseconds);
+    }
+  }
+  // The panels take longer to start, and have the most plans.
+  constexpr double kLaterStart = 2;
+  if (fastest.lowest() > predictor.least_with_a_plan() + kLaterStart) {
+    if (const auto plan = panels::plan_for(job)) {
+      offer({.kernel = Kernel::panels, .panels = *plan}, plan->microseconds);
     }
   }
   const auto banded = bands::plan_for(job);

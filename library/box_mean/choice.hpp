@@ -6,21 +6,21 @@
 
 #include "library/box_mean/bands/plan.hpp"
 #include "library/box_mean/job.hpp"
+#include "library/box_mean/panels/plan.hpp"
 #include "library/box_mean/rings/plan.hpp"
-#include "library/box_mean/stacks/matrices/plan.hpp"
-#include "library/box_mean/stacks/quads/plan.hpp"
+#include "library/box_mean/stacks/plan.hpp"
 #include "library/box_mean/sweep/plan.hpp"
 
 namespace stencils {
 
-enum class Kernel : std::uint8_t { strips, tiles, stacks, rings, sweep, bands, two_pass };
+enum class Kernel : std::uint8_t { strips, tiles, stacks, panels, rings, sweep, bands, two_pass };
 
 struct Choice {
   Kernel kernel;
   std::size_t scratch_bytes = 0;
   /// That of the kernel, if it has one.
-  stacks::matrices::Plan matrices = {};
-  stacks::quads::Plan quads = {};
+  stacks::Plan stacks = {};
+  panels::Plan panels = {};
   rings::Plan rings = {};
   sweep::Plan sweep = {};
   bands::Plan bands = {};

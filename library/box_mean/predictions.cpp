@@ -20,10 +20,7 @@ constexpr double real(std::int64_t value) {
 }  // namespace
 
 double Predictor::sum(std::initializer_list<Term> terms) const {
-  const int type = is_float ? 1 + element_bytes / 2 : element_bytes - 1;
-  double total = 0;
-  for (const Term& term : terms) total += term.amount * term.weights.at(type);
-  return total;
+  return sum_of(element_bytes, is_float, terms);
 }
 
 double Predictor::share_of(std::int64_t columns, std::int64_t rows) const {
@@ -118,7 +115,7 @@ double Predictor::tiles() const {
   });
 }
 
-double Predictor::stacks(const stacks::matrices::Plan& plan) const {
+double Predictor::stacks(const stacks::Plan& plan) const {
   // A block's chunks, and the warps that a multiprocessor runs over all of those.
   const double turns = ceil_div(plan.stack.chunks(), plan.blocks);
   const double warps = plan.warps() * real(ceil_div(plan.stack.chunks(), device.multiprocessors));
@@ -135,27 +132,6 @@ double Predictor::stacks(const stacks::matrices::Plan& plan) const {
       {plan.stages && plan.tiles > 1 ? rows : 0, {1.94}},
       {share_of(row_elements(), y.size), {0.04}},
       {plan.stack.row_bytes % kWordBytes != 0 ? turns * plan.stack.walk_rows : 0, {0.0386}},
-  });
-}
-
-double Predictor::stacks(const stacks::quads::Plan& plan) const {
-  // Hundreds of warps, over all chunks of a multiprocessor.
-  const double all =
-      real(plan.threads) / kWarpSize * ceil_div(plan.stack.chunks(), device.multiprocessors) / 100;
-  const double radius_x = real(x.uncut().radius);
-  const bool in_words = row_elements() % 2 == 0;
-  return sum({
-      {1, {0, 5.53, 5.54}},
-      {radius_x + real(y.radius), {0, 0.0318, 0.0163}},
-      {in_words ? 0.0 : 1, {0, 0.131, 0.123}},
-      {all, {0, 11, 10.8}},
-      {all * radius_x, {0, 0, 0.192}},
-      {all * real(y.radius), {0, 0.445, 0.262}},
-      {in_words ? 0 : all, {0, 0.479, 1.77}},
-      {channels == 1 ? 0 : all, {0, 0.78, 1.13}},
-      // The walks of a narrow row share a warp, and often a bank.
-      {all / plan.runs / channels * (4 + real(y.radius)), {0, 0.301, 0}},
-      {share_of(row_elements(), y.size), {0, 0.0688, 0.0705}},
   });
 }
 

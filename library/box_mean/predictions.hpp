@@ -1,22 +1,19 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <initializer_list>
 
 #include "library/box_mean/axis.hpp"
 #include "library/box_mean/bands/plan.hpp"
-#include "library/box_mean/stacks/matrices/plan.hpp"
-#include "library/box_mean/stacks/quads/plan.hpp"
+#include "library/box_mean/stacks/plan.hpp"
 #include "library/box_mean/sweep/plan.hpp"
+#include "library/box_mean/terms.hpp"
 #include "library/device/limits.hpp"
 
 namespace stencils {
 
 /// How long each kernel takes for one job, in microseconds, mostly to within a fifth.
-///
-/// A time is a sum of terms. Their weights are fitted to Hopper's cold times on random problems,
-/// and other GPUs differ here only in how many multiprocessors share the work.
+/// GPUs differ here only in how many multiprocessors share the work.
 struct Predictor {
   int element_bytes;
   bool is_float;
@@ -31,19 +28,12 @@ struct Predictor {
 
   [[nodiscard]] double strips() const;
   [[nodiscard]] double tiles() const;
-  [[nodiscard]] double stacks(const stacks::matrices::Plan& plan) const;
-  [[nodiscard]] double stacks(const stacks::quads::Plan& plan) const;
+  [[nodiscard]] double stacks(const stacks::Plan& plan) const;
   [[nodiscard]] double sweep(const sweep::Plan& plan) const;
   [[nodiscard]] double bands(const bands::Plan& plan) const;
   [[nodiscard]] double two_pass() const;
   /// A time that no kernel with a plan is much below.
   [[nodiscard]] double least_with_a_plan() const;
-
-  struct Term {
-    double amount;
-    /// For `u8`, `u16`, halves and `f32`.
-    std::array<double, 4> weights;
-  };
 
   /// The blocks that the busiest multiprocessor gets, and the waves in which it holds them.
   struct Load {

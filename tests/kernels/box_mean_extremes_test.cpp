@@ -38,8 +38,7 @@ class Extremes : public BoxMeanVariantTest {
   /// Empty if the variant declines, which `auto` and `cpu` never do.
   template <class T>
   std::vector<T> run(const BoxMeanProblem& problem, const std::vector<T>& input) {
-    const Placements placements = GetParam() == "stacks" ? Placements{} : random_.placements();
-    const auto output = run_box_mean(variant(), problem, input, placements);
+    const auto output = run_box_mean(variant(), problem, input, random_.placements());
     EXPECT_TRUE(output || (GetParam() != "auto" && GetParam() != "cpu"));
     return output.value_or(std::vector<T>{});
   }
@@ -130,7 +129,7 @@ TEST_P(Extremes, GiantsGiveFiniteMeansAndLeaveDenormalsAlone) {
 }
 
 INSTANTIATE_TEST_SUITE_P(All, Extremes,
-                         testing::Values("auto", "cpu", "sweep", "bands", "tiles", "stacks"),
+                         testing::Values("auto", "cpu", "sweep", "bands", "tiles", "panels"),
                          name_of_parameter);
 
 }  // namespace

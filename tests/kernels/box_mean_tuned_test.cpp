@@ -373,47 +373,6 @@ TEST(Stacks, OfEveryWidthAndAlignment) {
   }
 }
 
-TEST(Stacks, OfShortPixelsAtEveryRadius) {
-  if (!has_gpu()) GTEST_SKIP() << "no GPU";
-  const auto& variant = find_variant<variants::BoxMeanCall>("stacks");
-  RandomProblems random(9);
-  for (int i = 0; i < (kUnderShim ? 162 : 972); ++i) {
-    const Radius radius{i % 9, i / 9 % 9};
-    const ElementType type = random.pick({ElementType::u16, ElementType::f16, ElementType::bf16});
-    const int channels = random.one_in(2) ? 1 : static_cast<int>(random.between(2, 4));
-    const std::int64_t width = random.between(2, random.pick({12, 40, 768 / channels}));
-    const std::int64_t height =
-        radius.y + random.between(1, random.pick({20, 600}) * 16 / (width + 15) + 20);
-    BoxMeanOptions options{radius, random.border(), random.rounding()};
-    if (options.border == Border::wrap) options.border = Border::valid;
-    const std::int64_t pixels = !kUnderShim && i % 40 == 0 ? 8'000'000 : 10'000;
-    const std::int64_t images = random.between(1, 1 + pixels / width / height / channels);
-    const Placements placements = random.one_in(3)
-                                      ? Placements{{random.between(0, 7)}, {random.between(0, 7)}}
-                                      : Placements{};
-    ASSERT_TRUE(check_on_random_pixels(variant, {type, width, height, channels, options, images},
-                                       placements, random.engine));
-  }
-}
-
-// Counts up to 17x17, with the largest sums and with those just below.
-TEST(Stacks, DivideShortPixelsExactly) {
-  if (!has_gpu()) GTEST_SKIP() << "no GPU";
-  const auto& variant = find_variant<variants::BoxMeanCall>("stacks");
-  for (const int radius : {0, 1, 3, 7, 8}) {
-    const BoxMeanProblem problem{ElementType::u16, 2 * radius + 1, 2 * radius + 1, 1, {radius}};
-    std::vector<std::uint16_t> input(problem.elements(), 65535);
-    for (const int centre : {65535, 65534}) {
-      input[radius * problem.width + radius] = centre;
-      const auto output = run_box_mean(variant, problem, input);
-      ASSERT_TRUE(output);
-      EXPECT_TRUE(matches_reference(variant, problem, input, *output)) << radius;
-    }
-  }
-  // The image cuts this radius, but not the count.
-  EXPECT_TRUE(variant.refuses({ElementType::u16, 5, 5, 1, {1000, Border::zero}}));
-}
-
 // Only the stacks take so wide and high a window with no scratch memory, and only on dense rows.
 TEST(Stacks, LeaveEnoughScratchForPaddedRows) {
   if (!has_gpu()) GTEST_SKIP() << "no GPU";

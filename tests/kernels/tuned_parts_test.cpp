@@ -155,7 +155,9 @@ TEST(Choice, FollowsTheWindowAndTheShape) {
   EXPECT_EQ(kernel_for<std::uint8_t>(16384, 16384, 8), Kernel::strips);
   EXPECT_EQ(kernel_for<std::uint8_t>(16384, 16384, 24), Kernel::rings);
   EXPECT_EQ(kernel_for<std::uint8_t>(28, 28, 2, 60'000), Kernel::stacks);
-  EXPECT_EQ(kernel_for<Half>(99, 99, 2, 10'000), Kernel::stacks);
+  EXPECT_EQ(kernel_for<Half>(99, 99, 2, 10'000), Kernel::panels);
+  EXPECT_EQ(kernel_for<std::uint8_t>(37, 37, 4, 100'000), Kernel::panels);
+  EXPECT_EQ(kernel_for<std::uint16_t>(500'000, 9, 8), Kernel::panels);
   EXPECT_EQ(kernel_for<std::uint8_t>(1 << 27, 1, {4, 0}), Kernel::tiles);
 }
 

@@ -1,9 +1,8 @@
-// Small windows on narrow images and small ones (library/box_mean/stacks). A block copies whole
-// rows in and out as one range of memory, so their width and alignment do not matter. For bytes the
-// tensor cores sum along the rows, with the border folded into the matrix. Pixels of 16 bits are
-// summed down and then across in shared memory.
+// Small windows on narrow and small images of bytes (library/box_mean/stacks). A block copies whole
+// rows in and out as one range of memory. The tensor cores sum along the rows, with the border
+// folded into the matrix.
 //
-// That needs rows and images with no gap between them. `tiles` takes the rest.
+// That needs rows and images with no gap between them. `panels` and `tiles` take the rest.
 
 #include "library/box_mean/stacks/stacks.hpp"
 
@@ -15,29 +14,22 @@ namespace {
 
 Refusal refuses(const BoxMeanProblem& problem) {
   if (with_job(problem, [](const auto& job) { return stacks::is_in_range(job); })) return {};
-  return "it takes no f32 and no wrap, rows of up to 768 elements, and a radius of up to 8, or for "
-         "u8 "
-         "up to 16 across over the channels";
+  return "it takes u8 with no wrap, rows of up to 768 elements, and a radius across of up to 16 "
+         "over the channels";
 }
 
 Launch prepare(const BoxMeanCall& call) {
-  return with_job(call, []<class T>(const Job<T>& job) -> Launch {
-    if (sizeof(T) == 1 && !has_tensor_cores()) {
-      throw Unsupported("it needs the tensor cores of Ampere or later");
-    }
-    if constexpr (sizeof(T) <= 2) {
-      if (const auto plan = stacks::plan_for(job)) {
-        return [job, plan](Stream stream) { stacks::run(job, *plan, stream); };
-      }
-    }
-    throw Unsupported("it needs rows with no gap between them, and a window that fits");
-  });
+  if (!has_tensor_cores()) throw Unsupported("it needs the tensor cores of Ampere or later");
+  const Job<std::uint8_t> job = job_of_bytes(call);
+  const auto plan = stacks::plan_for(job);
+  if (!plan) throw Unsupported("it needs rows with no gap between them, and a window that fits");
+  return [job, plan](Stream stream) { stacks::run(job, *plan, stream); };
 }
 
 const Registration<BoxMeanCall> registration({
     .name = "stacks",
     .summary = "tuned, for narrow and small images",
-    .supports = "no f32, rows up to 768, radius up to 8 (u8: 16 / channels)",
+    .supports = "u8, rows up to 768, radius up to 16 / channels",
     .shared_memory = true,
     .batches_and_halves = true,
     .refuses = refuses,

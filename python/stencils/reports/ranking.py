@@ -16,7 +16,9 @@ from stencils.reports.records import Case, Run
 TIE_FRACTION, TIE_US = 0.03, 0.2
 # `auto` picks among the kernels of these variants, and may differ from them by this much.
 AUTO = "auto"
-AUTO_STRATEGIES = {"box_mean": ("registers", "sweep", "bands", "tiles", "stacks", "rings")}
+AUTO_STRATEGIES = {
+    "box_mean": ("registers", "sweep", "bands", "tiles", "stacks", "panels", "rings")
+}
 AUTO_FRACTION, AUTO_US = 0.05, 0.5
 
 

@@ -31,6 +31,7 @@ KNOWN = {
     "bands": Look(_WINE, "H"),
     "tiles": Look(_SKY, "s"),
     "stacks": Look(_ORANGE, "D"),
+    "panels": Look(_TEAL, "^"),
     "rings": Look(_PURPLE, "o"),
     "running_sum": Look(_GREEN, "^"),
     "separable": Look(_PINK, "v"),

@@ -6,10 +6,10 @@
 #include <cstdint>
 
 #include "library/box_mean/mean.cuh"
-#include "library/box_mean/stacks/matrices/arguments.cuh"
-#include "library/box_mean/stacks/matrices/edge_matrix.cuh"
+#include "library/box_mean/stacks/arguments.cuh"
+#include "library/box_mean/stacks/edge_matrix.cuh"
 
-namespace stencils::stacks::matrices {
+namespace stencils::stacks {
 
 /// What all rows start at a multiple of.
 enum class Alignment : std::uint8_t { byte, word, piece };
@@ -143,4 +143,4 @@ class Walker {
   float per_width_[kWordBytes];
 };
 
-}  // namespace stencils::stacks::matrices
+}  // namespace stencils::stacks

@@ -1,4 +1,3 @@
-// Bytes, which the tensor cores sum along the rows with a matrix that has the border in it.
 #pragma once
 
 #include <algorithm>
@@ -11,7 +10,7 @@
 #include "library/box_mean/stacks/stack.hpp"
 #include "library/device/limits.hpp"
 
-namespace stencils::stacks::matrices {
+namespace stencils::stacks {
 
 /// A warp makes a tile of so many columns, in four walks at once.
 inline constexpr int kTileElements = 32;
@@ -73,4 +72,4 @@ constexpr bool takes(int channels, const Axis& x, const Axis& y) {
 std::optional<Plan> make_plan(const Stack& stack, bool tiles_are_aligned,
                               const DeviceLimits& device);
 
-}  // namespace stencils::stacks::matrices
+}  // namespace stencils::stacks

@@ -11,11 +11,11 @@
 
 #include <cstdint>
 
-#include "library/box_mean/stacks/matrices/arguments.cuh"
+#include "library/box_mean/stacks/arguments.cuh"
 #include "library/box_mean/words.cuh"
 #include "library/device/tensor_cores.cuh"
 
-namespace stencils::stacks::matrices {
+namespace stencils::stacks {
 
 /// A lane's bytes of a row: 8 for each of the `kSpan` tiles that a tile spans with its halos.
 template <int kSpan>
@@ -71,4 +71,4 @@ class EdgeMatrix {
   Word blocks_[kSpan][2][4];
 };
 
-}  // namespace stencils::stacks::matrices
+}  // namespace stencils::stacks

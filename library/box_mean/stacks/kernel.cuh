@@ -5,11 +5,11 @@
 #include <cstdint>
 
 #include "library/box_mean/copy_range.cuh"
-#include "library/box_mean/stacks/matrices/arguments.cuh"
-#include "library/box_mean/stacks/matrices/walker.cuh"
+#include "library/box_mean/stacks/arguments.cuh"
+#include "library/box_mean/stacks/walker.cuh"
 #include "library/device/async_copy.cuh"
 
-namespace stencils::stacks::matrices {
+namespace stencils::stacks {
 
 template <int kSpan, Alignment kAlignment, bool kStages = true>
 __global__ void __launch_bounds__(kMostWarps* kWarpSize, 1)
@@ -35,4 +35,4 @@ __global__ void __launch_bounds__(kMostWarps* kWarpSize, 1)
   }
 }
 
-}  // namespace stencils::stacks::matrices
+}  // namespace stencils::stacks

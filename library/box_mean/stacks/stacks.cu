@@ -2,11 +2,10 @@
 
 #include <cstdint>
 
-#include "library/box_mean/stacks/matrices/kernel.cuh"
+#include "library/box_mean/stacks/kernel.cuh"
 #include "library/device/launch.cuh"
 
 namespace stencils::stacks {
-namespace matrices {
 namespace {
 
 bool all_align(const Job<Byte>& job, int bytes) {
@@ -26,10 +25,9 @@ auto pick_kernel(const Job<Byte>& job, const Plan& plan) {
 }
 
 }  // namespace
-}  // namespace matrices
 
-void run(const Job<Byte>& job, const matrices::Plan& plan, Stream stream) {
-  const matrices::Arguments a{
+void run(const Job<Byte>& job, const Plan& plan, Stream stream) {
+  const Arguments a{
       .in = job.in.data,
       .out = job.out.data,
       .channels = job.in.channels,
@@ -39,7 +37,7 @@ void run(const Job<Byte>& job, const matrices::Plan& plan, Stream stream) {
       .rounding = job.rounding,
       .plan = plan,
   };
-  const auto kernel = matrices::pick_kernel(job, plan);
+  const auto kernel = pick_kernel(job, plan);
   allow_all_shared_memory(kernel);
   launch(kernel,
          {dim3(plan.blocks), dim3(kWarpSize, plan.tiles, plan.layers),

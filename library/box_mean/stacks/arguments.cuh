@@ -4,10 +4,10 @@
 
 #include "library/box_mean/near_axis.hpp"
 #include "library/box_mean/stacks/chunk.cuh"
-#include "library/box_mean/stacks/matrices/plan.hpp"
+#include "library/box_mean/stacks/plan.hpp"
 #include "stencils/box_mean_options.hpp"
 
-namespace stencils::stacks::matrices {
+namespace stencils::stacks {
 
 /// A block's y counts tiles, and its z layers.
 struct Arguments {
@@ -33,4 +33,4 @@ struct Arguments {
   }
 };
 
-}  // namespace stencils::stacks::matrices
+}  // namespace stencils::stacks

@@ -1,11 +1,11 @@
-#include "library/box_mean/stacks/matrices/plan.hpp"
+#include "library/box_mean/stacks/plan.hpp"
 
 #include <array>
 #include <bit>
 
 #include "library/box_mean/cheapest.hpp"
 
-namespace stencils::stacks::matrices {
+namespace stencils::stacks {
 namespace {
 
 constexpr int kWarpSize = 32;
@@ -108,4 +108,4 @@ std::optional<Plan> make_plan(const Stack& stack, bool tiles_are_aligned,
              : plan;
 }
 
-}  // namespace stencils::stacks::matrices
+}  // namespace stencils::stacks

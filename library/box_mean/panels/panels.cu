@@ -1,0 +1,125 @@
+#include "library/box_mean/panels/panels.hpp"
+
+#include <algorithm>
+#include <cstdint>
+
+#include "library/box_mean/panels/columns.cuh"
+#include "library/box_mean/panels/copies.cuh"
+#include "library/box_mean/panels/rows.cuh"
+#include "library/device/launch.cuh"
+
+namespace stencils::panels {
+namespace {
+
+/// The whole block calls it.
+__device__ __forceinline__ void clear(int begin, int end) {
+#pragma unroll 1
+  for (unsigned i = begin + threadIdx.x * kVectorBytes; i < static_cast<unsigned>(end);
+       i += blockDim.x * kVectorBytes) {
+    *in_shared<uint4>(static_cast<int>(i)) = {};
+  }
+}
+
+template <class Format, class T = typename Format::Pixel>
+__global__ void __launch_bounds__(resident_threads(sizeof(T)), 1)
+    blur_panels(const __grid_constant__ Arguments<T> a) {
+  const Layout& layout = a.plan.layout;
+  const BulkLoads loads(layout.loads, team_of(layout.input));
+  const auto prepare = [&](const Panel& panel) {
+    start_loading(a, panel.source, loads);
+    if (panel.source.needs_tables != 0) fill_tables(a, panel.extent.top);
+  };
+  look_ahead(a, 0);
+  clear(0, layout.input.place);
+  clear(layout.tile, layout.means.place);
+  __syncthreads();
+  prepare(panel_of(a, 0));
+  fill_divisors(a);
+  fill_border_orders(a);
+  const Walks<Format> walks(a);
+  const Segments<Format> segments(a);
+  sync_with_bulk_copies();
+#pragma unroll 1
+  for (unsigned turn = 0;; ++turn) {
+    const Panel& panel = panel_of(a, turn);
+    const Panel& next = panel_of(a, turn + 1);
+    loads.wait(turn);
+    walks.sum(panel.extent.rows, panel.source.corner);
+    wait_for_bulk_stores();
+    __syncthreads();
+    const bool is_last = next.extent.rows == 0;
+    if (!is_last) prepare(next);
+    if (turn % kPanelsAtOnce == 0) look_ahead(a, turn + kPanelsAtOnce);
+    segments.make(panel.extent, panel.target);
+    sync_with_bulk_copies();
+    start_storing<Format>(a, panel);
+    if (is_last) break;
+  }
+  wait_for_bulk_stores();
+}
+
+template <class T>
+auto kernel_for(const Job<T>& job) -> void (*)(Arguments<T>) {
+  if constexpr (sizeof(T) == 1) {
+    if (is_paired(job)) return blur_panels<Format<T, 1, true>>;
+    if (job.in.channels == 3) return blur_panels<Format<T, 3>>;
+  }
+  return job.in.channels == 1 ? blur_panels<Format<T, 1>> : blur_panels<Format<T, kAnyChannels>>;
+}
+
+/// From a thread's walk to that of its next turn.
+template <class T>
+Walk turn_of(const Plan& plan, int channels) {
+  if (plan.cut.pieces > 1) {
+    const int columns = plan.across_in_turn() * columns_of_walk(sizeof(T));
+    return {0, 0, columns * channels * int{sizeof(T)}, columns * int{sizeof(Column<T>)}};
+  }
+  const int rows = plan.down_in_turn() * plan.walk_rows;
+  return {rows, plan.down_in_turn() * plan.layout.table_pitch, 0,
+          rows * channels * plan.layout.tile_pitch};
+}
+
+}  // namespace
+
+template <class T>
+void run(const Job<T>& job, const Plan& plan, Stream stream) {
+  const Cut& cut = plan.cut;
+  const int pixel_bytes = job.in.channels * int{sizeof(T)};
+  const auto width = static_cast<int>(job.x.size);
+  const bool is_cut = job.x.border == Border::valid && job.x.radius > 0;
+  const int last_run = (width - 1) % kRun + 1;
+  const bool adds_zeros = job.x.border == Border::valid || job.x.border == Border::zero;
+  const Arguments<T> a{
+      .in = job.in,
+      .out = job.out,
+      .batch = job.batch,
+      .in_end =
+          at_image(job, job.batch.count - 1).in.row(job.in.height - 1) + job.in.row_elements(),
+      .x = NearAxis(job.x.uncut()),
+      .y = NearAxis(job.y.uncut()),
+      .rounding = job.rounding,
+      .adds_zeros = adds_zeros,
+      .wraps = job.x.border == Border::wrap,
+      .writes_border = !adds_zeros || cut.pieces > 1,
+      .byte_bias = job.rounding == Rounding::nearest ? 128U : 0,
+      .highest_window = static_cast<int>(job.y.largest_count()),
+      .x_of_first_kind = (ceil_div(width, kRun) - kKindsOfRun) * kRun,
+      .first_kind = is_cut ? 0 : 1,
+      .next_cut_kind = !is_cut ? kKindsOfRun : kKindsOfRun - (last_run < job.x.radius ? 2 : 1),
+      .plan = plan,
+      .turn = turn_of<T>(plan, job.in.channels),
+      .walks_down = Modulus(plan.walks_down),
+      .table_entries = Modulus(plan.layout.table_pitch / 2),
+      .rows = Modulus(cut.rows),
+      .out_vectors = Modulus(std::max(cut.pixels * pixel_bytes / kVectorBytes, 1)),
+  };
+  const auto kernel = kernel_for(job);
+  allow_all_shared_memory(kernel);
+  launch(kernel, {dim3(plan.blocks), dim3(plan.threads), static_cast<std::size_t>(plan.layout.end)},
+         stream, a);
+}
+
+#define STENCILS_INSTANTIATE(T) template void run(const Job<T>&, const Plan&, Stream);
+STENCILS_FOR_EACH_PIXEL_TYPE(STENCILS_INSTANTIATE)
+
+}  // namespace stencils::panels

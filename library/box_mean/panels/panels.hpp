@@ -1,0 +1,61 @@
+// Small windows on images of any shape and alignment. A block copies a panel to shared memory as
+// whole vectors, and takes two turns there:
+//
+//     input -> sums down the columns -> tile -> sums along the rows -> means
+//
+// A thread walks down one column and then along one row, so an odd size leaves few of them idle.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+
+#include "library/box_mean/job.hpp"
+#include "library/box_mean/panels/plan.hpp"
+#include "stencils/stream.hpp"
+
+namespace stencils::panels {
+
+/// Whether it takes the job's window and sizes. Needs no device.
+template <class T>
+constexpr bool is_in_range(const Job<T>& job) {
+  const auto takes = [](const Axis& axis) {
+    return axis.full_count() <= 2 * kLargestRadius + 1 && (axis.is_near() || axis.size > 1);
+  };
+  return takes(job.x) && takes(job.y) && job.has_short_lines() &&
+         std::max(job.batch.count, std::max(job.in.pitch, job.out.pitch) * int{sizeof(T)}) <
+             std::int64_t{1} << 30;
+}
+
+template <class T>
+bool is_paired(const Job<T>& job) {
+  return sizeof(T) == 1 && job.in.channels == 1 && job.in.width % 2 == 0 &&
+         rows_are_aligned(job.in, job.batch.in_stride, 2);
+}
+
+template <class T>
+Shape shape_of(const Job<T>& job) {
+  return {.element_bytes = sizeof(T),
+          .is_float = kIsFloat<T>,
+          .channels = job.in.channels,
+          .x = job.x.uncut(),
+          .y = job.y.uncut(),
+          .images = static_cast<int>(job.batch.count),
+          .in_pitch = static_cast<int>(job.in.pitch * sizeof(T)),
+          .out_pitch = static_cast<int>(job.out.pitch * sizeof(T)),
+          .is_stacked = job.batch.in_stride == job.in.pitch * job.in.height &&
+                        job.batch.out_stride == job.out.pitch * job.in.height,
+          .is_paired = is_paired(job)};
+}
+
+/// For the current device, unless the job is out of range or wraps round more than a panel.
+template <class T>
+std::optional<Plan> plan_for(const Job<T>& job) {
+  if (!is_in_range(job)) return std::nullopt;
+  return make_plan(shape_of(job), current_limits());
+}
+
+template <class T>
+void run(const Job<T>& job, const Plan& plan, Stream stream);
+
+}  // namespace stencils::panels

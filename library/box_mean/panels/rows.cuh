@@ -1,0 +1,104 @@
+// From the tile to the means. A thread makes a segment of a line, one run after another. If that
+// meets an end of the row, it first writes the border into the line.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include "library/box_mean/overflow.cuh"
+#include "library/box_mean/panels/border.cuh"
+#include "library/box_mean/panels/divisor.cuh"
+#include "library/box_mean/panels/panel.cuh"
+#include "library/box_mean/panels/run_sums.cuh"
+#include "library/box_mean/panels/writer.cuh"
+
+namespace stencils::panels {
+
+/// A thread's segments, which lie below each other, and alike in every panel.
+template <class Format>
+class Segments {
+  using T = typename Format::Pixel;
+  using Sum = NarrowSum<T>;
+
+ public:
+  __device__ __forceinline__ explicit Segments(const Arguments<T>& a) : a_(a) {
+    const Plan& plan = a.plan;
+    const unsigned channels = Format::channels(a);
+    const unsigned segment = threadIdx.x / channels / plan.rows_in_turn;
+    channel_ = static_cast<int>(threadIdx.x % channels);
+    row_ = unhoistable(static_cast<int>(threadIdx.x / channels % plan.rows_in_turn));
+    first_ = unhoistable(static_cast<int>(segment) * plan.segment_pixels);
+  }
+
+  __device__ __forceinline__ void make(const Extent panel, const Target& target) const {
+    const Layout& layout = a_.plan.layout;
+    const int channels = Format::channels(a_);
+    // Less than a run goes to the segment before, so that only one needs the border.
+    const int rest = panel.pixels - first_;
+    if (first_ != 0 && rest < kRun) return;
+    const int pixels = rest < a_.plan.segment_pixels + kRun ? rest : a_.plan.segment_pixels;
+    const int x = panel.left + first_;
+    const int first_columns =
+        shared_address(layout.tile + channel_ * layout.tile_pitch + first_ * kColumnBytes);
+    const int first_mean = target.place + (first_ * channels + channel_) * int{sizeof(T)};
+    with_radius(a_.x.radius, [&](auto radius) {
+#pragma unroll 1
+      for (int row = row_; row < panel.rows; row += a_.plan.rows_in_turn) {
+        const int columns = first_columns + row * channels * layout.tile_pitch;
+        const int means = first_mean + row * layout.means.pitch;
+        const auto [image, down] = a_.rows.split(row);
+        // Beside whole rows, the tile keeps the zeros that it starts with.
+        if (a_.writes_border) write_border<radius()>(a_, columns, x, pixels);
+        const Watch watch = make_runs<radius()>(columns, means, x, panel.top + down, pixels);
+        if constexpr (kCanOverflow<T>) {
+          if (watch.is_alarmed()) mend(means, target.image + image, x, panel.top + down, pixels);
+        }
+      }
+    });
+  }
+
+ private:
+  static constexpr int kColumnBytes = sizeof(Column<T>);
+
+  template <int kRadius>
+  [[nodiscard]] __device__ __forceinline__ Watch make_runs(int columns, int means, int x, int y,
+                                                           int pixels) const {
+    DivisorsOfRuns<T> divisors(a_, x, y);
+    Writer<Format> writer(shared_address(means), Format::channels(a_));
+    RunSums<T, kRadius> windows(columns);
+    Watch watch;
+    Sum sums[kRun];
+#pragma unroll 1
+    for (;; pixels -= kRun) {
+      divisors.advance();
+      windows.take(sums);
+      divisors.divide(sums);
+      if constexpr (kCanOverflow<T>) {
+#pragma unroll
+        for (const float mean : sums) watch.see(mean);
+      }
+      if (pixels <= kRun) break;
+      writer.put(sums);
+    }
+    writer.finish(sums, pixels);
+    return watch;
+  }
+
+  __device__ __forceinline__ void mend(int means, int index, int x, int y, int pixels) const {
+    keep_order();
+    ImageView<const T> image = a_.in;
+    image.data += index * a_.batch.in_stride;
+#pragma unroll 1
+    for (int i = 0; i < pixels; ++i) {
+      mend_mean(in_shared<T>(means) + i * image.channels, image, a_.x, a_.y,
+                (x + i) * image.channels + channel_, y);
+    }
+  }
+
+  const Arguments<T>& a_;
+  int channel_ = 0;
+  /// In the panel: the first segment's row, and the first pixel of each.
+  int row_ = 0;
+  int first_ = 0;
+};
+
+}  // namespace stencils::panels
