@@ -4,6 +4,7 @@
 #include <cuda_runtime.h>
 
 #include <cstdint>
+#include <type_traits>
 
 #include "library/box_mean/pixel_types.hpp"
 #include "library/device/addresses.cuh"
@@ -64,6 +65,25 @@ __device__ __forceinline__ Word bits_of(T pixel) {
   }
 }
 
+/// One word from `kPerWord<T>` floats, which are rounded to pixels.
+template <class T>
+__device__ __forceinline__ Word pack_floats(const float* values) {
+  Word word = 0;
+  if constexpr (!kIsHalf<T>) {
+    word = __float_as_uint(values[0]);
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+  } else if constexpr (std::is_same_v<T, Half>) {
+    asm("cvt.rn.f16x2.f32 %0, %2, %1;" : "=r"(word) : "f"(values[0]), "f"(values[1]));
+  } else if constexpr (std::is_same_v<T, BFloat16>) {
+    asm("cvt.rn.bf16x2.f32 %0, %2, %1;" : "=r"(word) : "f"(values[0]), "f"(values[1]));
+#endif
+  } else {
+    const Word pixels[] = {bits_of(static_cast<T>(values[0])), bits_of(static_cast<T>(values[1]))};
+    word = pack<T>(pixels);
+  }
+  return word;
+}
+
 /// Pixel `index` of those that `words` hold.
 template <class T>
 __device__ __forceinline__ T pixel_in(const Word* words, int index) {
@@ -105,11 +125,17 @@ template <class T, int kCount, int kAvailable>
 __device__ __forceinline__ void shift_bytes(Word (&words)[kAvailable], int offset,
                                             Word (&shifted)[kCount]) {
   static_assert(kAvailable >= kCount + (kPerWord<T> == 1 ? 3 : 4));
-  if constexpr (kPerWord<T> == 1) {
+  if constexpr (kIsFloat<T>) {
+    // A branch would keep the loads of later rows from starting.
+    constexpr int kWhole = kCount + kPerWord<T> - 1;
 #pragma unroll
-    for (int i = 0; i <= kCount; ++i) words[i] = (offset & 8) != 0 ? words[i + 2] : words[i];
+    for (int i = 0; i <= kWhole; ++i) words[i] = (offset & 8) != 0 ? words[i + 2] : words[i];
 #pragma unroll
-    for (int i = 0; i < kCount; ++i) shifted[i] = (offset & 4) != 0 ? words[i + 1] : words[i];
+    for (int i = 0; i < kWhole; ++i) words[i] = (offset & 4) != 0 ? words[i + 1] : words[i];
+#pragma unroll
+    for (int i = 0; i < kCount; ++i) {
+      shifted[i] = kIsHalf<T> ? __funnelshift_r(words[i], words[i + 1], 8 * offset) : words[i];
+    }
   } else {
     // In a branch, the shift of the bytes moves the words as well.
     const auto shift_from = [&](int first) {

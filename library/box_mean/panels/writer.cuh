@@ -21,28 +21,17 @@ inline constexpr int kQuotientByte = sizeof(T) == 1 ? 1 : 0;
 /// A word of pixels from what a `Divisor` gave.
 template <class T>
 __device__ __forceinline__ Word word_of(const NarrowSum<T>* means) {
-  Word word = 0;
-  if constexpr (!kIsFloat<T>) {
-    word = pack<T, kQuotientByte<T>>(means);
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
-  } else if constexpr (std::is_same_v<T, Half>) {
-    asm("cvt.rn.f16x2.f32 %0, %2, %1;" : "=r"(word) : "f"(means[0]), "f"(means[1]));
-  } else if constexpr (std::is_same_v<T, BFloat16>) {
-    asm("cvt.rn.bf16x2.f32 %0, %2, %1;" : "=r"(word) : "f"(means[0]), "f"(means[1]));
-#endif
+  if constexpr (kIsFloat<T>) {
+    return pack_floats<T>(means);
   } else {
-    Word pixels[kPerWord<T>];
-#pragma unroll
-    for (int i = 0; i < kPerWord<T>; ++i) pixels[i] = bits_of(static_cast<T>(means[i]));
-    word = pack<T>(pixels);
+    return pack<T, kQuotientByte<T>>(means);
   }
-  return word;
 }
 
 template <class Format>
 class Writer {
   using T = typename Format::Pixel;
-  using Means = NarrowSum<T>[kRun];
+  using Run = NarrowSum<T>[kRun];
 
  public:
   __device__ __forceinline__ Writer(int address, int channels)
@@ -52,7 +41,7 @@ class Writer {
         address_(first_) {}
 
   /// Takes a run that is not the last.
-  __device__ __forceinline__ void put(const Means& means) {
+  __device__ __forceinline__ void put(const Run& means) {
     if constexpr (Format::kGrey) {
       Word run[kWords];
       pack_run(means, run);
@@ -66,7 +55,7 @@ class Writer {
   }
 
   /// Takes the last run, which has so many `pixels`.
-  __device__ __forceinline__ void finish(const Means& means, int pixels) {
+  __device__ __forceinline__ void finish(const Run& means, int pixels) {
     if constexpr (!kShifts) {
       put_pixels(means, pixels);
     } else {
@@ -109,7 +98,7 @@ class Writer {
     }
   }
 
-  __device__ __forceinline__ void put_pixels(const Means& means, int pixels) const {
+  __device__ __forceinline__ void put_pixels(const Run& means, int pixels) const {
     // Halves are converted fastest in pairs.
     Word run[kWords];
     if constexpr (kIsFloat<T>) pack_run(means, run);
@@ -125,7 +114,7 @@ class Writer {
     }
   }
 
-  static __device__ __forceinline__ void pack_run(const Means& means, Word (&run)[kWords]) {
+  static __device__ __forceinline__ void pack_run(const Run& means, Word (&run)[kWords]) {
 #pragma unroll
     for (int i = 0; i < kWords; ++i) run[i] = word_of<T>(means + i * kPerWord<T>);
   }

@@ -13,7 +13,8 @@ namespace stencils::strips {
 
 /// The elements between the lanes of an edge warp. For a long reach, each channel has its own warp.
 template <class Shape>
-inline constexpr int kEdgeStride = Shape::kSharesColumns ? Shape::kChannels : 1;
+inline constexpr int kEdgeStride =
+    Shape::kSharesColumns && Shape::kReach > 8 ? Shape::kChannels : 1;
 
 /// The lanes of an edge warp that have a whole window to their right.
 template <class Shape>

@@ -23,49 +23,57 @@ struct Strip {
   bool stores;
 };
 
-/// Floats: the sums along `kRows + 2 * radius` rows stay in registers, and then are summed down
-/// the columns. Nothing is subtracted.
+/// Floats: `kRows + 2 * radius` rows stay in registers, and are summed down the columns. The sums
+/// along the rows come before that, or after it if the lanes share columns. Nothing is subtracted.
 template <class Shape, class T>
 __device__ __forceinline__ Watch blur_float_strip(Strip<T> strip) {
   constexpr int kRows = Shape::kStripRows;
   constexpr int kRadius = Shape::kRadius;
   constexpr int kElements = Shape::kElements;
+  constexpr int kSpan = kElements + 2 * Shape::kReach;
   const auto* row = at_byte<T>(strip.in, -kRadius * strip.in_step);
-  float row_sums[kElements][kRows + 2 * kRadius];
+  float columns[kElements][kRows + 2 * kRadius];
 #pragma unroll
   for (int i = 0; i < kRows + 2 * kRadius; ++i) {
     LoadedRow<Shape> loaded;
     loaded.load(take_row(row, strip.in_step));
     Word words[Shape::kWords];
     loaded.read(words);
-    float values[kElements + 2 * Shape::kReach];
+    float own[kElements];
+    if constexpr (Shape::kSharesColumns) {
 #pragma unroll
-    for (int j = 0; j < kElements + 2 * Shape::kReach; ++j) {
-      values[j] = pixel_in<T>(words, Shape::kSkipped + j);
+      for (int j = 0; j < kElements; ++j) own[j] = pixel_in<T>(words, j);
+    } else {
+      float values[kSpan];
+#pragma unroll
+      for (int j = 0; j < kSpan; ++j) values[j] = pixel_in<T>(words, Shape::kSkipped + j);
+      fixed_window_sums<kRadius, Shape::kChannels>(values, own);
     }
-    float sums[kElements];
-    fixed_window_sums<kRadius, Shape::kChannels>(values, sums);
 #pragma unroll
-    for (int j = 0; j < kElements; ++j) row_sums[j][i] = sums[j];
+    for (int j = 0; j < kElements; ++j) columns[j][i] = own[j];
   }
 
   float sums[kElements][kRows];
 #pragma unroll
-  for (int j = 0; j < kElements; ++j) fixed_window_sums<kRadius, 1>(row_sums[j], sums[j]);
+  for (int j = 0; j < kElements; ++j) fixed_window_sums<kRadius, 1>(columns[j], sums[j]);
 
   const Reciprocal per_pixel((2 * kRadius + 1) * (2 * kRadius + 1));
   Watch watch;
 #pragma unroll
   for (int i = 0; i < kRows; ++i) {
-    Word means[kElements];
+    float windows[kElements];
 #pragma unroll
-    for (int j = 0; j < kElements; ++j) {
-      const float mean = per_pixel.times(sums[j][i]);
-      watch.see(mean);
-      means[j] = bits_of(static_cast<T>(mean));
+    for (int j = 0; j < kElements; ++j) windows[j] = sums[j][i];
+    if constexpr (Shape::kSharesColumns) add_shared_floats<Shape>(windows);
+#pragma unroll
+    for (float& window : windows) {
+      window = per_pixel.times(window);
+      watch.see(window);
     }
     Word words[kVectorWords];
-    pack_vector<T>(means, words);
+#pragma unroll
+    for (int j = 0; j < kVectorWords; ++j) words[j] = pack_floats<T>(windows + j * kPerWord<T>);
+    if constexpr (Shape::kLeadIn != 0) skip_lead_in<Shape>(words);
     store_vector<Shape>(take_row(strip.out, strip.out_step), words, strip.stores);
   }
   return watch;

@@ -1,5 +1,5 @@
-// Windows that span several lanes. With several channels a thread's own halo would outweigh its
-// vector, so each lane keeps only its own columns, and the lanes to its right lend it theirs.
+// Windows that span several lanes. Where a thread's own halo would outweigh its
+// vector, each lane keeps only its own columns, and the lanes to its right lend it theirs.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -7,6 +7,7 @@
 #include <cstdint>
 
 #include "library/box_mean/strips/strip.cuh"
+#include "library/box_mean/window_sums.cuh"
 
 namespace stencils::strips {
 
@@ -65,6 +66,19 @@ __device__ __forceinline__ void shared_window_sums(const std::uint32_t* columns,
     windows[i] =
         entering + (i < kChannels ? first[i] : windows[i - kChannels] - columns[i - kChannels]);
   }
+}
+
+/// Turns each of a lane's columns of floats into the window whose leftmost that is.
+template <class Shape>
+__device__ __forceinline__ void add_shared_floats(float (&columns)[Shape::kElements]) {
+  constexpr int kElements = Shape::kElements;
+  float values[kElements + 2 * Shape::kReach];
+#pragma unroll
+  for (int i = 0; i < kElements + 2 * Shape::kReach; ++i) {
+    const float own = columns[i % kElements];
+    values[i] = i < kElements ? own : __shfl_down_sync(kAllLanes, own, i / kElements);
+  }
+  fixed_window_sums<Shape::kRadius, Shape::kChannels>(values, columns);
 }
 
 /// Turns a lane's means into the vector that starts `kLeadIn` elements later.

@@ -29,8 +29,12 @@ struct Shape {
 
   static constexpr int kElements = kVectorWords * kPerWord<T>;
   static constexpr int kReach = kRadius * kChannels;
-  /// Whether the halo's columns come from other lanes, as it is too long for a thread to load.
-  static constexpr bool kSharesColumns = !kIsFloat<T> && kReach > (sizeof(T) == 1 ? 12 : 8);
+  /// Whether the halo's columns come from other lanes, as it is too long for a thread to load, or
+  /// for halves to shift and convert.
+  static constexpr bool kSharesColumns = [] {
+    if (kIsHalf<T>) return kReach > (kAligned ? 2 : 0);
+    return !kIsFloat<T> && kReach > (sizeof(T) == 1 ? 12 : 8);
+  }();
   static constexpr int kHaloWords = kSharesColumns ? 0 : ceil_div(kReach, kPerWord<T>);
   static constexpr int kWords = kVectorWords + 2 * kHaloWords;
   /// Elements at the start of the loaded words that no window holds.
@@ -50,9 +54,9 @@ struct Shape {
   /// The rows whose loads are in flight together, as many as the registers hold. For floats that
   /// is a whole strip.
   static constexpr int kBatch = [] {
+    if (kIsFloat<T>) return kRadius <= 2 ? 4 : 8;
     if (kSharesColumns) return 4;
-    if (kRadius <= 2) return kIsFloat<T> ? 4 : 2;
-    if (kIsFloat<T>) return 8;
+    if (kRadius <= 2) return 2;
     return kAligned || kHaloWords <= 2 ? 4 : 3;
   }();
   /// Strips are short, so that L2 still has their halo rows from the neighbours, but long enough
@@ -64,7 +68,7 @@ struct Shape {
   }();
   /// As many as leave the batch its registers.
   static constexpr int kBlocksPerMultiprocessor = [] {
-    if (kIsHalf<T>) return kRadius <= 2 ? 4 : 3;
+    if (kIsHalf<T>) return kRadius == 3 && !kAligned ? 3 : 4;
     if (kIsFloat<T>) return kRadius <= 6 ? 4 : 3;
     if (kSharesColumns) return 4;
     if (kBatch == 2) return kAligned && kHaloWords == 1 ? 7 : 4;

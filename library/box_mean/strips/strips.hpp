@@ -12,8 +12,8 @@ namespace stencils::strips {
 /// the sweep does.
 template <class T>
 constexpr int largest_radius(int channels) {
-  if (kIsFloat<T> && channels > 1) return 2;
   if (kIsHalf<T>) return 4;
+  if (kIsFloat<T> && channels > 1) return 2;
   return sizeof(T) == 1 ? 12 : 8;
 }
 
