@@ -83,6 +83,16 @@ TEST_P(Panels, OfPiecesAtEveryRadius) {
   EXPECT_GT(checked, count / 4);
 }
 
+// Images of bytes in this range are copied one at a time, each to other banks.
+TEST_P(Panels, OfSeveralWholeImages) {
+  for (std::int64_t size = 26; size <= 64 && !HasFailure(); size += kUnderShim ? 3 : 1) {
+    BoxMeanProblem drawn = problem(size, random_.between(26, 40), random_.between(0, 8));
+    drawn.channels = 1;
+    drawn.batch = random_.between(2, kUnderShim ? 12 : 3000);
+    EXPECT_TRUE(check(drawn, {true, 128, 40}));
+  }
+}
+
 // The last piece is shorter than the radius, so the one before it needs the border too.
 TEST_P(Panels, EndJustAfterAPiece) {
   int checked = 0;

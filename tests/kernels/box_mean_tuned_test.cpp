@@ -254,6 +254,28 @@ TEST(Sweep, FillsABareRing) {
   EXPECT_EQ(left, 0);
 }
 
+TEST(Sweep, MakesLateStrips) {
+  if (!has_gpu()) GTEST_SKIP() << "no GPU";
+  const auto& variant = find_variant<variants::BoxMeanCall>("sweep");
+  RandomProblems random(13);
+  int left = kUnderShim ? 2 : 6;
+  for (int draw = 0; draw < 100'000 && left > 0; ++draw) {
+    const Radius radius{random.between(20, 128), random.between(20, 128)};
+    const std::int64_t width = radius.x + random.between(1, kUnderShim ? 700 : 12'000);
+    const std::int64_t height = radius.y + random.between(1, kUnderShim ? 1500 : 4000);
+    const Border border = random.border();
+    const auto plan =
+        sweep::make_plan({sweep::kGeometry<float>, 1, make_axis(width, radius.x, border),
+                          make_axis(height, radius.y, border)},
+                         current_limits());
+    if (!plan || plan->late_strips == 0) continue;
+    const BoxMeanProblem problem{ElementType::f32, width, height, 1, {radius, border}};
+    ASSERT_TRUE(check_on_random_pixels(variant, problem, random.placements(), random.engine));
+    --left;
+  }
+  EXPECT_EQ(left, 0);
+}
+
 // Bands of many steps, in which the ring comes round, with and without the window's rows in it.
 TEST(Rings, ComeRound) {
   if (!has_gpu()) GTEST_SKIP() << "no GPU";

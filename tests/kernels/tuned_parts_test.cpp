@@ -11,6 +11,7 @@
 
 #include "library/box_mean/choice.hpp"
 #include "library/box_mean/mean.cuh"
+#include "library/box_mean/panels/conflicts.hpp"
 #include "library/box_mean/sweep/plan.hpp"
 #include "stencils/box_mean.hpp"
 
@@ -93,7 +94,7 @@ TEST(SweepPlan, CoversTheImageWithinEachDevice) {
         const Axis axis = make_axis(5000 + 37 * radius, radius, Border::valid);
         const sweep::Plan plan =
             sweep::make_plan({geometry, 1, axis, axis}, device).value_or(sweep::Plan{});
-        EXPECT_GE(plan.strips * plan.strip_elements, axis.size);
+        EXPECT_GE((plan.strips + plan.late_strips) * plan.strip_elements, axis.size);
         EXPECT_GE(plan.bands * plan.band_rows, axis.size);
         EXPECT_LE(plan.threads, geometry.threads);
         EXPECT_LE(4 * plan.shared.end, device.shared_per_block);
@@ -130,6 +131,21 @@ TEST(RingsPlan, CoversTheImageWithinEachDevice) {
       EXPECT_LE(plan.layout.bytes, device.shared_per_block);
     }
   }
+}
+
+TEST(Limits, CountSharedMemoryInWholeUnits) {
+  const DeviceLimits hopper{132, 2048, 228 << 10, 227 << 10};
+  EXPECT_EQ(hopper.resident_blocks(96, 45'568, 1024), 5);
+  EXPECT_EQ(hopper.resident_blocks(96, 45'569, 1024), 4);
+}
+
+TEST(BankConflicts, ComeFromGroupsThatOverlap) {
+  EXPECT_EQ(panels::conflicts_of({.groups = 8, .lanes = 16, .lane_bytes = 4, .group_bytes = 192}),
+            0);
+  EXPECT_EQ(panels::conflicts_of({.groups = 8, .lanes = 16, .lane_bytes = 4, .group_bytes = 160}),
+            1);
+  EXPECT_EQ(panels::conflicts_of({.groups = 8, .lanes = 8, .lane_bytes = 2, .group_bytes = 256}),
+            2);
 }
 
 /// On a device like an H100.

@@ -68,17 +68,30 @@ struct Shape {
   bool is_paired;
 };
 
-/// A panel's rows in shared memory. They are misaligned as in the image.
-struct Buffer {
+/// A panel's input in shared memory. Its rows are misaligned as in the image.
+struct Input {
   int place;
   int pitch;
-  /// Whether the rows have no gap, here and in the image, and so are copied as one range.
+  /// From the first row of one image to that of the next.
+  int image_pitch;
+  /// Rows with no gap between them, here and in the image, are copied together.
+  int rows_in_copy;
+  /// Whether that is all of them.
+  bool is_range;
+
+  [[nodiscard]] constexpr int copy_pitch() const { return rows_in_copy == 1 ? pitch : image_pitch; }
+};
+
+/// The same for its means, which leave a row at a time, or all as one range.
+struct Means {
+  int place;
+  int pitch;
   bool is_range;
 };
 
 /// In bytes. Shared memory starts with a row of zeros, which stands in for those that do not exist.
 struct Layout {
-  Buffer input;
+  Input input;
   int loads;
   int panels;
   int borders;
@@ -88,7 +101,7 @@ struct Layout {
   /// A line of the tile holds the column sums of one channel of one row, with the border.
   int tile;
   int tile_pitch;
-  Buffer means;
+  Means means;
   int end;
 };
 

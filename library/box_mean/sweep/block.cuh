@@ -77,11 +77,17 @@ __device__ __forceinline__ int rows_behind(const Arguments<T>& a, const Region& 
 template <class T>
 __device__ __forceinline__ Region find_region(const Arguments<T>& a) {
   const Plan& plan = a.plan;
-  const int band = static_cast<int>(blockIdx.x / plan.strips);
-  const int first = static_cast<int>(blockIdx.x % plan.strips) * plan.strip_elements;
+  const unsigned early = plan.strips * plan.bands;
+  const bool is_late = kIsFloat<T> && blockIdx.x >= early;
+  const unsigned block = blockIdx.x - (is_late ? early : 0);
+  const int strips = is_late ? plan.late_strips : plan.strips;
+  const int band_rows = is_late ? plan.late_band_rows : plan.band_rows;
+  const int band = static_cast<int>(block / strips);
+  const int first =
+      (static_cast<int>(block % strips) + (is_late ? plan.strips : 0)) * plan.strip_elements;
   const int elements = min(plan.strip_elements, a.x.size * a.in.channels - first);
-  const int top = band * plan.band_rows;
-  const int rows = min(a.y.size - top, plan.band_rows);
+  const int top = band * band_rows;
+  const int rows = min(a.y.size - top, band_rows);
   // Neighbouring bands run in opposite directions, to reach the rows they share together.
   const bool upward = band % 2 == 0;
   return {first, elements, upward ? top + rows - 1 : top, upward ? -1 : 1, rows};

@@ -49,14 +49,18 @@ double predict_float_time(const Task& task, const DeviceLimits& device, const Pl
       std::ceil(1.0 * plan.strips * plan.bands * task.images / device.multiprocessors);
   const double waves = std::ceil(blocks / resident);
   const auto height = static_cast<int>(task.y.size);
-  const double steps = ceil_div(std::min(plan.band_rows, height), g.rows) +
-                       w.warm_up * ceil_div(g.lag(static_cast<int>(task.y.radius)), g.rows);
+  const auto steps_of = [&](int band_rows) {
+    return ceil_div(std::min(band_rows, height), g.rows) +
+           w.warm_up * ceil_div(g.lag(static_cast<int>(task.y.radius)), g.rows);
+  };
   const double latency = w.step + w.per_hundred_of_radius * static_cast<int>(task.x.radius) / 100 +
                          (task.channels > 1 ? w.with_channels : 0);
   const bool overlap = resident > 1 && blocks > 1 && !plan.prefetches;
   const double work = (w.loaders * plan.loaders + w.columns * plan.strip_elements) / 1000 *
                       (overlap ? w.together : 1);
-  const double threads = steps * (waves * latency + blocks * work);
+  const double late =
+      plan.late_strips == 0 ? 0 : w.start + steps_of(plan.late_band_rows) * (latency + work);
+  const double threads = steps_of(plan.band_rows) * (waves * latency + blocks * work) + late;
   const double memory = w.kilobyte * static_cast<int>(task.x.size) * task.channels * height *
                         task.images * g.element_bytes / 1000 / device.multiprocessors;
   // A little more than the greater of the two, as each mostly hides the other.

@@ -149,6 +149,18 @@ void try_bands(const Task& task, const DeviceLimits& device, Plan plan, Offer of
     plan_bands(task, std::max(blocks / plan.strips / task.images, 1), plan);
     offer(plan, resident);
   }
+  if (!plan.keeps_rows() || resident > 1 || task.images > 1) return;
+  // One band more than a wave has room for, in as many strips as it has.
+  const int bands = device.multiprocessors / plan.strips + 1;
+  const int early = device.multiprocessors / bands;
+  if (early == 0 || plan.strips > 2 * early) return;
+  plan.late_strips = plan.strips - early;
+  plan.strips = early;
+  plan_bands(task, device.multiprocessors / plan.late_strips, plan);
+  plan.late_band_rows = plan.band_rows;
+  plan.late_bands = plan.bands;
+  plan_bands(task, bands, plan);
+  offer(plan, resident);
 }
 
 }  // namespace

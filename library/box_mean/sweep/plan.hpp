@@ -83,6 +83,11 @@ struct Plan {
   int strips;
   int band_rows;
   int bands;
+  /// More strips, after those. They fill a second wave of blocks with short bands, so that the
+  /// others can fill the first.
+  int late_strips;
+  int late_band_rows;
+  int late_bands;
   /// Elements that a block loads before its first output.
   int lead;
   SharedLayout shared;

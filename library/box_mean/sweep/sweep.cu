@@ -93,7 +93,8 @@ void run(const Job<T>& job, const Plan& plan, Stream stream) {
   in_launches(job, [&](const Job<T>& part) {
     a.in = part.in;
     a.out = part.out;
-    const dim3 grid(plan.strips * plan.bands, 1, part.batch.count);
+    const dim3 grid(plan.strips * plan.bands + plan.late_strips * plan.late_bands, 1,
+                    part.batch.count);
     launch(kernel, {grid, dim3(plan.threads), plan.shared.end * sizeof(Word)}, stream, a);
   });
 }
