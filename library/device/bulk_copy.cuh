@@ -63,6 +63,7 @@ class BulkLoads {
 #endif
   }
 
+  // NOLINTBEGIN(readability-convert-member-functions-to-static): they need the counter on Hopper
   /// Those that copy for their team call it, and `end_round` too.
   __device__ __forceinline__ void start([[maybe_unused]] Team team, int address,
                                         const std::uint8_t* from, int bytes) const {
@@ -99,6 +100,7 @@ class BulkLoads {
         : "memory");
 #endif
   }
+  // NOLINTEND(readability-convert-member-functions-to-static)
 
  private:
   [[maybe_unused]] int counter_;

@@ -83,7 +83,7 @@ class Walks {
               .sums = shared_address(layout.tile + (row * channels + channel) * layout.tile_pitch +
                                      (first + column) * sizeof(Sum))};
     rows_ = unhoistable(min(plan.walk_rows, plan.cut.rows - down * plan.walk_rows));
-    const int turns = plan.cut.pieces > 1
+    const int turns = plan.turns_across
                           ? ceil_div(plan.walks_across - column, plan.across_in_turn())
                           : plan.walk_turns;
     turns_ = unhoistable(walk < plan.down_in_turn() ? turns : 0);

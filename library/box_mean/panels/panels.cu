@@ -70,7 +70,7 @@ auto kernel_for(const Job<T>& job) -> void (*)(Arguments<T>) {
 /// From a thread's walk to that of its next turn.
 template <class T>
 Walk turn_of(const Plan& plan, int channels) {
-  if (plan.cut.pieces > 1) {
+  if (plan.turns_across) {
     const int columns = plan.across_in_turn() * columns_of_walk(sizeof(T));
     return {0, 0, columns * channels * int{sizeof(T)}, columns * int{sizeof(Column<T>)}};
   }

@@ -17,12 +17,12 @@ constexpr int kMostPanels = 1 << 30;
 
 /// Between them they come within a few percent of the best of a hundred, on most problems.
 constexpr Aim kAims[] = {
-    {true, 96, 12},   {true, 128, 20},  {true, 160, 20},  {true, 128, 28},  {true, 256, 28},
-    {true, 384, 28},  {true, 768, 28},  {true, 96, 40},   {true, 160, 40},  {true, 192, 40},
-    {true, 256, 40},  {true, 384, 40},  {true, 768, 40},  {true, 128, 48},  {true, 256, 48},
-    {true, 64, 64},   {true, 160, 64},  {true, 256, 64},  {true, 512, 64},  {false, 128, 20},
-    {false, 256, 20}, {false, 192, 28}, {false, 384, 28}, {false, 160, 40}, {false, 256, 40},
-    {false, 768, 40},
+    {true, 96, 12},   {true, 128, 20},  {true, 160, 20},  {true, 768, 20},  {true, 128, 28},
+    {true, 256, 28},  {true, 384, 28},  {true, 768, 28},  {true, 96, 40},   {true, 160, 40},
+    {true, 192, 40},  {true, 256, 40},  {true, 384, 40},  {true, 768, 40},  {true, 128, 48},
+    {true, 256, 48},  {true, 64, 64},   {true, 160, 64},  {true, 256, 64},  {true, 512, 64},
+    {false, 128, 20}, {false, 256, 20}, {false, 192, 28}, {false, 384, 28}, {false, 160, 40},
+    {false, 256, 40}, {false, 768, 40},
 };
 
 /// The largest of the fewest equal parts of a `size` that are no larger than `most`.
@@ -38,12 +38,19 @@ bool cut_up(const Shape& shape, const Aim& aim, Plan& plan) {
   Cut& cut = plan.cut;
   plan.walk_rows = even_part(height, aim.walk_rows);
   const int walks_in_image = ceil_div(height, plan.walk_rows);
-  const int turns = std::max(aim.walk_rows / height, 1);
+  int turns = std::max(aim.walk_rows / height, 1);
+  plan.turns_across = !aim.whole_rows;
   int walks_down = 1;
   if (aim.whole_rows) {
     cut.pixels = width;
     walks_down = aim.threads / shape.channels / ceil_div(width, columns) * turns;
-    if (walks_down == 0) return false;
+    if (walks_down == 0) {
+      // Walks of one column may take a row in two halves.
+      if (columns > 1 || ceil_div(width, 2) * shape.channels > aim.threads) return false;
+      walks_down = 1;
+      turns = 2;
+      plan.turns_across = true;
+    }
   } else {
     // Two short walks share their halo.
     constexpr int kShortWalk = 24;
@@ -62,7 +69,7 @@ bool cut_up(const Shape& shape, const Aim& aim, Plan& plan) {
   cut.bands = ceil_div(height, cut.rows);
   cut.groups = ceil_div(shape.images, cut.images);
   cut.halo = cut.bands == 1 ? 0 : static_cast<int>(shape.y.radius);
-  plan.walk_turns = cut.pieces > 1 ? turns : std::min(turns, cut.images);
+  plan.walk_turns = plan.turns_across ? turns : std::min(turns, cut.images);
   // The far side of the image must be at hand.
   return shape.x.border != Border::wrap || cut.margin + cut.halo == 0;
 }

@@ -130,8 +130,9 @@ struct Plan {
   int walk_rows;
   int walks_down;
   int walks_across;
-  /// A thread may take several walks in turn: side by side in a piece, or else in several images.
+  /// A thread may take several walks in turn: side by side, or else in several images.
   int walk_turns;
+  bool turns_across;
   /// The pixels of a line that one thread makes, how many share the line, and the rows that the
   /// block makes in one turn.
   int segment_pixels;
@@ -150,10 +151,10 @@ struct Plan {
 
   /// The walks of one turn: side by side in each channel, and below each other in all images.
   [[nodiscard]] constexpr int across_in_turn() const {
-    return cut.pieces > 1 ? ceil_div(walks_across, walk_turns) : walks_across;
+    return turns_across ? ceil_div(walks_across, walk_turns) : walks_across;
   }
   [[nodiscard]] constexpr int down_in_turn() const {
-    return walks_down * (cut.pieces > 1 ? cut.images : ceil_div(cut.images, walk_turns));
+    return walks_down * (turns_across ? cut.images : ceil_div(cut.images, walk_turns));
   }
 };
 

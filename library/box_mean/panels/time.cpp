@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "library/box_mean/panels/conflicts.hpp"
 #include "library/box_mean/terms.hpp"
 
 namespace stencils::panels {
@@ -21,7 +22,7 @@ struct Work {
   int turns;
   int runs;
   int rows;
-  /// The rows that are copied one at a time.
+  /// Its copies, unless one takes all.
   int loads;
   int stores;
   double kilobytes;
@@ -39,9 +40,25 @@ Work work_of(const Shape& shape, const Plan& plan) {
           .turns = ceil_div(rows, plan.rows_in_turn),
           .runs = plan.runs_of_longest_segment(),
           .rows = rows,
-          .loads = plan.layout.input.is_range ? 0 : rows + halo,
+          .loads = plan.layout.input.is_range ? 0 : (rows + halo) / plan.layout.input.rows_in_copy,
           .stores = plan.layout.means.is_range ? 0 : rows,
           .kilobytes = rows * cut.pixels * shape.channels * shape.element_bytes / 1000.0};
+}
+
+/// Those of the walks, from the input.
+Access reads_of(const Shape& shape, const Plan& plan) {
+  const Input& input = plan.layout.input;
+  return {plan.down_in_turn(), plan.across_in_turn() * shape.channels,
+          shape.element_bytes * columns_of_walk(shape.element_bytes),
+          plan.walks_down == 1 ? input.image_pitch : plan.walk_rows * input.pitch};
+}
+
+/// Those of the walks, to the tile, where each channel has a line of its own.
+Access writes_of(const Shape& shape, const Plan& plan) {
+  constexpr int kSumBytes = 4;
+  const int pitch = plan.layout.tile_pitch;
+  if (shape.channels > 1) return {shape.channels, ceil_div(32, shape.channels), kSumBytes, pitch};
+  return {plan.down_in_turn(), plan.across_in_turn(), kSumBytes, plan.walk_rows * pitch};
 }
 
 // NOLINTBEGIN(modernize-use-std-numbers): a fitted weight may lie near one by chance
@@ -58,22 +75,28 @@ double nanoseconds_of(const Shape& shape, const Plan& plan, const Work& w, int r
   return sum_of(
       shape.element_bytes, shape.is_float,
       {
-          {1, {34.9, 39.6, 42.6, 29.4}},
-          {1.0 * w.warps, {29.1, 21.7, 23.1, 0.00482}},
-          {1.0 * w.warps * w.walked, {0.599, 0.723, 0.324, 1.06}},
-          {reads, {0.453, 0.436, 0.509, 0}},
-          {shape.is_paired ? 0 : reads, {0.421, 0, 0, 0}},
-          {segments, {15, 13.8, 14.3, 0}},
-          {segments * w.runs, {6.02, 3.03, 9.34, 14.8}},
+          {1, {31.3, 35.6, 34.1, 29.2}},
+          {1.0 * w.warps, {31.3, 23.9, 28.1, 0}},
+          {1.0 * w.warps * w.walked, {0.842, 1.07, 1.1, 0.913}},
+          {reads, {0.198, 0.0394, 0.0486, 0}},
+          {shape.is_paired ? 0 : reads, {0.423, 0, 0, 0}},
+          {reads * (shape.element_bytes == 1 && !shape.is_paired ? 2 : 1) *
+               conflicts_of(reads_of(shape, plan)),
+           {0.269, 0.381, 0.256, 0.398}},
+          {w.warps * w.walked * conflicts_of(writes_of(shape, plan)), {0.45, 0.122, 0.104, 0}},
+          {segments, {6.33, 4.81, 4.9, 0}},
+          {segments * static_cast<int>(shape.x.radius), {0.646, 1.47, 1.49, 1.77}},
+          {segments * w.runs, {6.45, 5.87, 9.79, 13}},
           {writes_border ? segments * static_cast<int>(shape.x.radius) : 0,
-           {3.28, 4.25, 3.34, 5.95}},
-          {1.0 * w.loads, {3.98, 3.71, 4.66, 4.28}},
-          {shape.out_pitch % 16 == 0 ? 0.0 : w.stores, {1.78, 2.53, 1.29, 6.32}},
+           {3.41, 3.3, 3.11, 4.37}},
+          {1.0 * w.loads, {3.17, 2.6, 3.73, 3.65}},
+          {w.kilobytes * (plan.layout.means.is_range ? 0 : 1), {11.8, 11.3, 8.59, 5.22}},
+          {shape.out_pitch % 16 == 0 ? 0.0 : w.stores, {1.58, 2.45, 1.38, 6.19}},
           // Warps that wait at a barrier, are too few to hide each other's waits, or divide badly.
-          {1.0 * (w.warps - w.row_warps) * w.turns * w.runs, {3.73, 6.95, 8.4, 3.08}},
-          {all / warps, {8.89, 11.7, 13, 9.88}},
+          {1.0 * (w.warps - w.row_warps) * w.turns * w.runs, {2.9, 6.36, 6.81, 4.59}},
+          {all / warps, {8.09, 11.3, 11.7, 9.01}},
           {all * (round_up(resident * w.warps, kSchedulers) / warps - 1),
-           {1.02, 0.418, 0.675, 0.768}},
+           {0.956, 0.477, 0.716, 0.84}},
       });
 }
 
@@ -93,21 +116,21 @@ double microseconds_of(const Shape& shape, const Plan& plan, int resident,
   const double memory =
       kilobytes *
       sum({
-          {1, {0.024, 0.0524, 0.0387, 0.0833}},
+          {1, {0, 0.0408, 0.0209, 0.0831}},
           // Too little is in flight.
-          {1.0 / resident, {0.0392, 0.023, 0.0257, 0.00663}},
-          {1 / (resident * w.kilobytes), {1.23, 0.834, 0.99, 0}},
+          {1.0 / resident, {0.0538, 0.0294, 0.0364, 0.00714}},
+          {1 / (resident * w.kilobytes), {1.35, 0.87, 1.05, 0}},
           // Pieces scatter over memory's pages.
-          {plan.cut.pieces > 1 ? std::min(w.rows / 64.0, 1.0) : 0, {0.0623, 0.0454, 0.0521, 0.049}},
+          {plan.cut.pieces > 1 ? std::min(w.rows / 64.0, 1.0) : 0, {0.068, 0.047, 0.0552, 0.0488}},
       });
   const double waits =
       ceil_div(all_panels, plan.blocks) * sum({
-                                              {1, {1.15, 1.13, 1.05, 1.86}},
-                                              {1.0 * w.turns, {0.357, 0.379, 0.364, 0.247}},
+                                              {1, {1.02, 1.11, 0.971, 1.85}},
+                                              {1.0 * w.turns, {0.358, 0.324, 0.376, 0.21}},
                                           });
   const double start = sum({
-      {1, {6.82, 6.58, 6.59, 6.16}},
-      {std::min(panels, resident) * w.kilobytes, {0.0294, 0.0452, 0.0566, 0.0422}},
+      {1, {6.93, 6.7, 6.72, 6.23}},
+      {std::min(panels, resident) * w.kilobytes, {0.0278, 0.039, 0.0507, 0.0418}},
   });
   // A little more than the greatest of the three, as each mostly hides the others.
   const auto fourth = [](double value) { return value * value * value * value; };
