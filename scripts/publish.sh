@@ -21,8 +21,9 @@ few-steps --variant auto,temporal_tile --type f64 --stencil star --radius 1 $lar
 stencils --workload stencil --stencil star,box --radius 1 $large --benchmark_filter=-/cpu/|(ldg|stride|texture)/f64
 box-mean --workload box_mean --type f32,u8 --size 1920x1080,8192 --border valid --benchmark_filter=-cpu/.*/r([2-9]|16)|(ldg|stride|texture)/u8
 product --workload product --type f32 --size 1920x1080,8192
-batches $mean --type f32,u8 --size 28,256 --batch 1024,65536 --radius 1,4 --benchmark_filter=28/batch65536|256/batch1024
-halves $mean --type f16,bf16 --size 8192 --radius 1,4,32
+batches $mean --type f32,u8 --size 28,37,256 --batch 1024,65536 --radius 1,4 --benchmark_filter=(28|37)/batch65536|256/batch1024
+halves $mean --type f16,bf16 --size 8192,8191 --radius 1,4,32 --benchmark_filter=-bf16/8191
+thin $mean --type f32,u8 --size 8000001x9,33x2000001 --radius 1,4,8
 npp $mean,npp,npp_advanced --type f32,u8 --size 8192,16384 --border replicate --radius 1,2,8,32,128 --benchmark_filter=f32/8192|u8/16384
 stencil-peers --workload stencil --stencil star --radius 1 $large --variant auto,torch,torch_compiled,cupy
 peers --size 8192 --radius 1,2,8,32 --benchmark_filter=-compiled.*/r2/
