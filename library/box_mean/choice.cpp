@@ -64,7 +64,7 @@ std::optional<Choice> choose_within(const Job<T>& job, std::size_t scratch_bytes
 
   if constexpr (sizeof(T) == 1) {
     if (const auto plan = rings::plan_for(job)) {
-      offer({.kernel = Kernel::rings, .rings = *plan}, plan->microseconds);
+      offer({.kernel = Kernel::rings, .rings = *plan}, predictor.rings(*plan));
     }
   }
   // The panels take longer to start, and have the most plans.

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "library/arithmetic.hpp"
+#include "library/box_mean/job.hpp"
 #include "library/box_mean/tiles/tiles.hpp"
 
 namespace stencils {
@@ -32,6 +33,10 @@ Predictor::Load Predictor::load_of(int blocks_of_image, int resident) const {
   return {blocks, std::ceil(blocks / resident)};
 }
 
+double Predictor::launches() const {
+  return std::max(real(images) / kImagesInLaunch, 1.0);
+}
+
 double Predictor::least_with_a_plan() const {
   return 6 + 0.1 * element_bytes * share_of(row_elements(), y.size);
 }
@@ -48,29 +53,29 @@ double Predictor::strips() const {
   const double caps = share_of(round_up(row_elements(), kWarpSize), y.size - rows);
   const double radii = real(x.radius + y.radius);
   return sum({
-      {1, {3.51, 3.06, 2.58, 2.96}},
+      {1, {3.51, 3.06, 3.81, 2.96}},
       {radii * radii, {0, 0.00464, 0, 0.00309}},
-      {real(y.radius) * channels, {0, 0.037, 0, 0.0125}},
-      {radii, {0.103, 0.00846, 0.0393, 0}},
-      {all, {0, 0.0322, 0.0377, 0.103}},
-      {inside, {0.071, 0.112, 0.101, 0.161}},
+      {real(y.radius) * channels, {0, 0.037, 0.0192, 0.0125}},
+      {radii, {0.103, 0.00846, 0.0396, 0}},
+      {all, {0, 0.0322, 0.0814, 0.103}},
+      {inside, {0.071, 0.112, 0.077, 0.161}},
       {x.radius * channels > 8 ? 0 : inside * radii * radii,
-       {3.84e-05, 0.000234, 0.000372, 0.000731}},
-      {x.radius * channels > 8 ? inside * radii : 0, {0.000896, 0, 0, 0}},
-      {starts_vectors ? 0 : inside * radii, {0.00212, 0.00857, 0.0171, 0.00458}},
-      {starts_vectors ? 0 : inside, {0.0151, 0.0128, 0.012, 0.0151}},
+       {3.84e-05, 0.000234, 3.03e-05, 0.000731}},
+      {x.radius * channels > 8 ? inside * radii : 0, {0.000896, 0, 0.00161, 0}},
+      {starts_vectors ? 0 : inside * radii, {0.00212, 0.00857, 0.00121, 0.00458}},
+      {starts_vectors ? 0 : inside, {0.0151, 0.0128, 0.0126, 0.0151}},
       {inside * real(std::max<std::int64_t>(y.radius - x.radius, 0)), {0.0066, 0.0118, 0, 0}},
-      {channels == 1 ? 0 : inside, {0, 0.00469, 0, 0.0232}},
-      {columns == 0 ? 0.0 : 1, {0.718, 1.04, 1.57, 1.03}},
-      {sides, {0.316, 0.76, 0.292, 0.788}},
-      {sides * real(x.radius * channels), {0.0606, 0.00248, 0.00645, 0.155}},
-      {caps, {1.46, 1.49, 0.458, 2.12}},
-      {caps * radii, {0.0406, 0, 0.568, 0}},
-      {columns == 0 ? share_of(1, y.size) : 0, {10.3, 0, 9.25, 9.5}},
-      {real(x.radius * channels), {0, 0, 0, 0.0125}},
-      {starts_vectors ? 0.0 : 1, {0.927, 1.04, 1.76, 0.41}},
-      {columns == 0 ? 0 : radii, {0, 0, 0.0916, 0.0372}},
-      {share_of(1, y.size), {0, 7.79, 2.23, 0}},
+      {channels == 1 ? 0 : inside, {0, 0.00469, 0.00163, 0.0232}},
+      {columns == 0 ? 0.0 : 1, {0.718, 1.04, 0, 1.03}},
+      {sides, {0.316, 0.76, 0.18, 0.788}},
+      {sides * real(x.radius * channels), {0.0606, 0.00248, 0.0567, 0.155}},
+      {caps, {1.46, 1.49, 0.846, 2.12}},
+      {caps * radii, {0.0406, 0, 0.1, 0}},
+      {columns == 0 ? share_of(1, y.size) : 0, {10.3, 0, 0, 9.5}},
+      {real(x.radius * channels), {0, 0, 0.0192, 0.0125}},
+      {starts_vectors ? 0.0 : 1, {0.927, 1.04, 0.474, 0.41}},
+      {columns == 0 ? 0 : radii, {0, 0, 0.0751, 0.0372}},
+      {share_of(1, y.size), {0, 7.79, 8.69, 0}},
   });
 }
 
@@ -111,7 +116,8 @@ double Predictor::tiles() const {
       {elements > kBlockElements ? all : 0, {0, 0.0213, 0.00557, 0.0202}},
       {is_aligned ? 0 : all * real(y.radius), {0.00555, 0.00361, 0.00484, 0.00879}},
       // Short rows scatter a warp's accesses.
-      {all / real(elements), {0.678, 1.33, 0.821, 0.581}},
+      {all / real(elements), {0.678, 1.33, 0.894, 0.581}},
+      {all / real(elements) * real(y.radius), {0, 0, 0.026, 0}},
   });
 }
 
@@ -121,22 +127,26 @@ double Predictor::stacks(const stacks::Plan& plan) const {
   const double warps = plan.warps() * real(ceil_div(plan.stack.chunks(), device.multiprocessors));
   const double rows = warps * plan.stack.walk_rows / 1000;
   return sum({
-      {1, {5.25}},
-      {real(x.radius), {0.248}},
-      {turns * real(y.radius), {0.0115}},
-      {warps, {0.0431}},
-      {warps * real(y.radius), {0.00673}},
-      {rows, {5.33}},
-      {plan.stack.row_bytes % kWordBytes != 0 ? rows : 0, {1.76}},
-      {plan.stages && plan.tiles > 4 ? rows : 0, {1.65}},
-      {plan.stages && plan.tiles > 1 ? rows : 0, {1.94}},
-      {share_of(row_elements(), y.size), {0.04}},
-      {plan.stack.row_bytes % kWordBytes != 0 ? turns * plan.stack.walk_rows : 0, {0.0386}},
+      {1, {4.9}},
+      {real(x.radius), {0.243}},
+      {warps, {0.0766}},
+      {warps * real(y.radius), {0.00708}},
+      {rows, {3.15}},
+      {plan.stack.row_bytes % kWordBytes != 0 ? rows : 0, {1.36}},
+      {plan.stages && plan.tiles > 4 ? rows : 0, {1.25}},
+      {plan.stages && plan.tiles > 1 ? rows : 0, {2.65}},
+      {plan.stages ? 0 : rows, {3.04}},
+      {share_of(row_elements(), y.size), {0.0377}},
+      {plan.stack.row_bytes % kWordBytes != 0 ? turns * plan.stack.walk_rows : 0, {0.0267}},
   });
 }
 
+double Predictor::rings(const rings::Plan& plan) const {
+  return plan.microseconds * launches();
+}
+
 double Predictor::sweep(const sweep::Plan& plan) const {
-  if (is_float) return plan.float_microseconds;
+  if (is_float) return plan.float_microseconds * launches();
   const auto [blocks, waves] = load_of(
       plan.strips * plan.bands, device.resident_blocks(plan.threads, plan.shared.end * kWordBytes,
                                                        sweep::kGeometry<std::uint8_t>.threads));

@@ -5,6 +5,7 @@
 
 #include "library/box_mean/axis.hpp"
 #include "library/box_mean/bands/plan.hpp"
+#include "library/box_mean/rings/plan.hpp"
 #include "library/box_mean/stacks/plan.hpp"
 #include "library/box_mean/sweep/plan.hpp"
 #include "library/box_mean/terms.hpp"
@@ -29,6 +30,7 @@ struct Predictor {
   [[nodiscard]] double strips() const;
   [[nodiscard]] double tiles() const;
   [[nodiscard]] double stacks(const stacks::Plan& plan) const;
+  [[nodiscard]] double rings(const rings::Plan& plan) const;
   [[nodiscard]] double sweep(const sweep::Plan& plan) const;
   [[nodiscard]] double bands(const bands::Plan& plan) const;
   [[nodiscard]] double two_pass() const;
@@ -41,6 +43,8 @@ struct Predictor {
     double waves;
   };
 
+  /// The time that a plan holds is that of one.
+  [[nodiscard]] double launches() const;
   [[nodiscard]] Load load_of(int blocks_of_image, int resident) const;
   [[nodiscard]] double sum(std::initializer_list<Term> terms) const;
   /// In thousands for each multiprocessor, over all images.

@@ -177,6 +177,12 @@ TEST(Choice, FollowsTheWindowAndTheShape) {
   EXPECT_EQ(kernel_for<std::uint8_t>(1 << 27, 1, {4, 0}), Kernel::tiles);
 }
 
+TEST(Choice, CountsEveryLaunchOfALargeBatch) {
+  EXPECT_NE(kernel_for<BFloat16>(12, 12, 1, 850'000), Kernel::sweep);
+  EXPECT_NE(kernel_for<float>(14, 14, 7, 5'000'000), Kernel::sweep);
+  EXPECT_NE(kernel_for<std::uint8_t>(32, 32, 2, 10'000'000), Kernel::rings);
+}
+
 TEST(Choice, OneChannelNeedsNoScratchUpToRadius256) {
   const auto needs_none = []<class T>(T, int radius) {
     const ImageBatch<T> image = {dense_view<T>(nullptr, 3000, 2000)};

@@ -18,7 +18,7 @@ __device__ __forceinline__ int warps_in_block() {
 }
 
 __device__ __forceinline__ Team team_of(const Input& input) {
-  return input.is_range ? Team::block : Team::warp;
+  return input.is_dense ? Team::block : Team::warp;
 }
 
 /// The block waits for this, so it serves only the ends of the whole input.
@@ -45,8 +45,8 @@ __device__ __forceinline__ void start_loading(const Arguments<T>& a, const Sourc
   const int bytes = bytes_of_load<T>(s);
   int started = 0;
 #pragma unroll 1
-  for (int copy = s.first_exact + (input.is_range ? 0 : own_warp()); copy < s.copies - s.last_exact;
-       copy += warps_in_block()) {
+  for (int copy = s.first_exact + (input.is_dense ? 0 : own_warp()); copy < s.copies - s.last_exact;
+       copy += input.is_dense ? 1 : warps_in_block()) {
     const int address = first + copy * input.copy_pitch();
     const int late = address & (kVectorBytes - 1);
     loads.start(team, address - late, start_of_copy(a, s, copy) - late, bytes);

@@ -103,9 +103,11 @@ __device__ __forceinline__ Source source_of(const Arguments<T>& a, const Extent&
 /// Works out the block's panels from its turn `first` on. The whole block calls it.
 template <class T>
 __device__ __forceinline__ void look_ahead(const Arguments<T>& a, unsigned first) {
-  if (threadIdx.x >= kPanelsAtOnce) return;
+  // The first warp is busy with the copies.
+  const unsigned own_turn = blockDim.x - 1 - threadIdx.x;
+  if (own_turn >= kPanelsAtOnce) return;
   const Cut& cut = a.plan.cut;
-  const unsigned turn = first + threadIdx.x;
+  const unsigned turn = first + own_turn;
   const unsigned number = turn * gridDim.x + blockIdx.x;
   const auto top_of = [&](unsigned of) {
     return static_cast<int>(of / cut.pieces % cut.bands) * cut.rows;

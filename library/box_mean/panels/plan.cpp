@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "library/box_mean/cheapest.hpp"
+#include "library/box_mean/panels/conflicts.hpp"
 #include "library/box_mean/panels/time.hpp"
 
 namespace stencils::panels {
@@ -118,8 +119,9 @@ Input input_of(const Shape& shape, const Plan& plan, int row_bytes) {
   }
   const int image = (cut.rows + 2 * cut.halo) * row_bytes;
   constexpr int kSmallestWithCopy = 640;
-  if (cut.images == 1 || plan.walks_down > 1 || cut.rows == 1 || image < kSmallestWithCopy ||
-      shape.element_bytes > 1) {
+  if (shape.element_bytes > 1 || plan.walks_down > 1 || cut.rows == 1 ||
+      image < kSmallestWithCopy ||
+      conflicts_of({plan.down_in_turn(), plan.walks_across * shape.channels, 2, image}) < 0.5) {
     return {0, row_bytes, image, cut.images * cut.rows + 2 * cut.halo, true};
   }
   // A warp reads the same row of several images, so each starts in the banks after the one before.
@@ -127,7 +129,7 @@ Input input_of(const Shape& shape, const Plan& plan, int row_bytes) {
   constexpr int kWordBytes = 4;
   const int least = pitch_like(image, image);
   const int gap = (row_bytes + kWordBytes - least + kVectorBytes - 1) & (kAllBanks - kVectorBytes);
-  return {0, row_bytes, least + gap, cut.rows, false};
+  return {0, row_bytes, least + gap, cut.rows, true};
 }
 
 Layout lay_out(const Shape& shape, const Plan& plan) {

@@ -74,10 +74,9 @@ struct Input {
   int pitch;
   /// From the first row of one image to that of the next.
   int image_pitch;
-  /// Rows with no gap between them, here and in the image, are copied together.
+  /// One, unless the image has no gap between its rows. Then one image's, or all the panel's.
   int rows_in_copy;
-  /// Whether that is all of them.
-  bool is_range;
+  bool is_dense;
 
   [[nodiscard]] constexpr int copy_pitch() const { return rows_in_copy == 1 ? pitch : image_pitch; }
 };

@@ -22,7 +22,7 @@ struct Work {
   int turns;
   int runs;
   int rows;
-  /// Its copies, unless one takes all.
+  /// The rows that are copied one at a time.
   int loads;
   int stores;
   double kilobytes;
@@ -40,7 +40,7 @@ Work work_of(const Shape& shape, const Plan& plan) {
           .turns = ceil_div(rows, plan.rows_in_turn),
           .runs = plan.runs_of_longest_segment(),
           .rows = rows,
-          .loads = plan.layout.input.is_range ? 0 : (rows + halo) / plan.layout.input.rows_in_copy,
+          .loads = plan.layout.input.is_dense ? 0 : rows + halo,
           .stores = plan.layout.means.is_range ? 0 : rows,
           .kilobytes = rows * cut.pixels * shape.channels * shape.element_bytes / 1000.0};
 }

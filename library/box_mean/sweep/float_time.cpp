@@ -61,8 +61,10 @@ double predict_float_time(const Task& task, const DeviceLimits& device, const Pl
   const double late =
       plan.late_strips == 0 ? 0 : w.start + steps_of(plan.late_band_rows) * (latency + work);
   const double threads = steps_of(plan.band_rows) * (waves * latency + blocks * work) + late;
-  const double memory = w.kilobyte * static_cast<int>(task.x.size) * task.channels * height *
-                        task.images * g.element_bytes / 1000 / device.multiprocessors;
+  // Where memory is the limit, a second wave only adds to it.
+  const double memory = (plan.late_strips == 0 ? 1 : 1.04) * w.kilobyte *
+                        static_cast<int>(task.x.size) * task.channels * height * task.images *
+                        g.element_bytes / 1000 / device.multiprocessors;
   // A little more than the greater of the two, as each mostly hides the other.
   const auto square = [](double value) { return value * value; };
   return w.launch + waves * w.start +
