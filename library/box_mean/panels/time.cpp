@@ -70,6 +70,8 @@ double nanoseconds_of(const Shape& shape, const Plan& plan, const Work& w, int r
       border != Border::valid && border != Border::zero && plan.cut.pieces == 1;
   const double segments = w.row_warps * w.turns;
   const double reads = w.warps * w.read;
+  const double accesses = shape.element_bytes == 1 && !shape.is_paired ? 2 * reads : reads;
+  const double across = segments * static_cast<int>(shape.x.radius);
   const double all = reads + segments * (4 * w.runs + 8);
   const double warps = resident * w.warps;
   return sum_of(
@@ -80,15 +82,12 @@ double nanoseconds_of(const Shape& shape, const Plan& plan, const Work& w, int r
           {1.0 * w.warps * w.walked, {0.842, 1.07, 1.1, 0.913}},
           {reads, {0.198, 0.0394, 0.0486, 0}},
           {shape.is_paired ? 0 : reads, {0.423, 0, 0, 0}},
-          {reads * (shape.element_bytes == 1 && !shape.is_paired ? 2 : 1) *
-               conflicts_of(reads_of(shape, plan)),
-           {0.269, 0.381, 0.256, 0.398}},
+          {accesses * conflicts_of(reads_of(shape, plan)), {0.269, 0.381, 0.256, 0.398}},
           {w.warps * w.walked * conflicts_of(writes_of(shape, plan)), {0.45, 0.122, 0.104, 0}},
           {segments, {6.33, 4.81, 4.9, 0}},
-          {segments * static_cast<int>(shape.x.radius), {0.646, 1.47, 1.49, 1.77}},
+          {across, {0.646, 1.47, 1.49, 1.77}},
           {segments * w.runs, {6.45, 5.87, 9.79, 13}},
-          {writes_border ? segments * static_cast<int>(shape.x.radius) : 0,
-           {3.41, 3.3, 3.11, 4.37}},
+          {writes_border ? across : 0, {3.41, 3.3, 3.11, 4.37}},
           {1.0 * w.loads, {3.17, 2.6, 3.73, 3.65}},
           {w.kilobytes * (plan.layout.means.is_range ? 0 : 1), {11.8, 11.3, 8.59, 5.22}},
           {shape.out_pitch % 16 == 0 ? 0.0 : w.stores, {1.58, 2.45, 1.38, 6.19}},
@@ -113,25 +112,24 @@ double microseconds_of(const Shape& shape, const Plan& plan, int resident,
   const double kilobytes = static_cast<double>(shape.x.size * shape.y.size) * shape.images *
                            shape.channels * shape.element_bytes / 1000 / device.multiprocessors;
   const double instructions = panels * nanoseconds_of(shape, plan, w, resident) / 1000;
-  const double memory =
-      kilobytes *
-      sum({
-          {1, {0, 0.0408, 0.0209, 0.0831}},
-          // Too little is in flight.
-          {1.0 / resident, {0.0538, 0.0294, 0.0364, 0.00714}},
-          {1 / (resident * w.kilobytes), {1.35, 0.87, 1.05, 0}},
-          // Pieces scatter over memory's pages.
-          {plan.cut.pieces > 1 ? std::min(w.rows / 64.0, 1.0) : 0, {0.068, 0.047, 0.0552, 0.0488}},
-      });
-  const double waits =
-      ceil_div(all_panels, plan.blocks) * sum({
-                                              {1, {1.02, 1.11, 0.971, 1.85}},
-                                              {1.0 * w.turns, {0.358, 0.324, 0.376, 0.21}},
-                                          });
+  const double kilobyte = sum({
+      {1, {0, 0.0408, 0.0209, 0.0831}},
+      // Too little is in flight.
+      {1.0 / resident, {0.0538, 0.0294, 0.0364, 0.00714}},
+      {1 / (resident * w.kilobytes), {1.35, 0.87, 1.05, 0}},
+      // Pieces scatter over memory's pages.
+      {plan.cut.pieces > 1 ? std::min(w.rows / 64.0, 1.0) : 0, {0.068, 0.047, 0.0552, 0.0488}},
+  });
+  const double wave = sum({
+      {1, {1.02, 1.11, 0.971, 1.85}},
+      {1.0 * w.turns, {0.358, 0.324, 0.376, 0.21}},
+  });
   const double start = sum({
       {1, {6.93, 6.7, 6.72, 6.23}},
       {std::min(panels, resident) * w.kilobytes, {0.0278, 0.039, 0.0507, 0.0418}},
   });
+  const double memory = kilobytes * kilobyte;
+  const double waits = ceil_div(all_panels, plan.blocks) * wave;
   // A little more than the greatest of the three, as each mostly hides the others.
   const auto fourth = [](double value) { return value * value * value * value; };
   return start + std::sqrt(std::sqrt(fourth(instructions) + fourth(memory) + fourth(waits)));
