@@ -105,6 +105,27 @@ TEST_P(HugeBoxMean, TheLastRowsAreRight) try {
   GTEST_SKIP() << limit.what();
 }
 
+TEST(HugeLine, TheLastPixelsAreRight) try {
+  if (kUnderShim || !has_gpu()) GTEST_SKIP() << "arrays of gigabytes run only beside a GPU";
+  // The longest that the tiles take.
+  constexpr std::int64_t kLength = (std::int64_t{1} << 30) - 1;
+  constexpr std::int64_t kChecked = 5000;
+  const auto& variant = find_variant<BoxMeanCall>("tiles");
+  std::mt19937 random(1);
+  HugeArray<std::uint8_t> in(Processor::gpu, kLength);
+  const HugeArray<std::uint8_t> out(Processor::gpu, kLength);
+  in.randomise_end(kChecked - 20, random);
+  for (const Border border : {Border::valid, Border::replicate, Border::reflect, Border::mirror}) {
+    BoxMeanProblem problem{ElementType::u8, kLength, 1, 1, {{8, 0}, border}};
+    variant.prepare({problem, in.data(), kLength, out.data(), kLength})(nullptr);
+    // The first of these pixels are zeros, so they are a line with the same means.
+    problem.width = kChecked;
+    EXPECT_TRUE(matches_reference(variant, problem, in.end(kChecked), out.end(kChecked)));
+  }
+} catch (const std::bad_alloc&) {
+  GTEST_SKIP() << "not enough memory";
+}
+
 TEST_P(HugeProduct, TheLastElementsAreRight) try {
   constexpr std::int64_t kLength = (std::int64_t{1} << 30) + 1;
   constexpr std::size_t kChecked = 100'000;

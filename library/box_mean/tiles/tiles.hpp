@@ -47,9 +47,11 @@ constexpr bool takes(const Job<T>& job) {
   const std::int64_t across = job.x.uncut().radius;
   const std::int64_t down = job.y.uncut().radius;
   const bool has_weights = job.y.size > 1 && job.y.size <= kMostWeightedRows && down < kMostRadii;
-  return job.has_short_lines() && (job.x.is_near() || job.x.size > 1) &&
-         (job.y.is_near() || has_weights) && across + down <= kMostRadii &&
-         (sizeof(T) > 1 || packs) && across * job.in.channels <= kLongestReach &&
+  // Positions count elements, and a border doubles them.
+  const bool fits = job.in.row_elements() < 1 << 30 && job.in.height < 1 << 28;
+  return fits && (job.x.is_near() || job.x.size > 1) && (job.y.is_near() || has_weights) &&
+         across + down <= kMostRadii && (sizeof(T) > 1 || packs) &&
+         across * job.in.channels <= kLongestReach &&
          job.x.full_count() * job.y.full_count() <= kMostPixels &&
          std::max(job.batch.count * job.in.height, job.in.pitch * int{sizeof(T)}) < std::int64_t{1}
                                                                                         << 31;
