@@ -60,18 +60,16 @@ std::optional<Choice> choose_within(const Job<T>& job, std::size_t scratch_bytes
     }
   }
   // Planning the others takes the host microseconds, which a small call would notice.
+  if (fastest.lowest() > predictor.least_of_panels()) {
+    if (const auto plan = panels::plan_for(job)) {
+      offer({.kernel = Kernel::panels, .panels = *plan}, plan->microseconds);
+    }
+  }
   if (fastest.lowest() <= predictor.least_with_a_plan()) return fastest.best();
 
   if constexpr (sizeof(T) == 1) {
     if (const auto plan = rings::plan_for(job)) {
       offer({.kernel = Kernel::rings, .rings = *plan}, predictor.rings(*plan));
-    }
-  }
-  // The panels take longer to start, and have the most plans.
-  constexpr double kLaterStart = 2;
-  if (fastest.lowest() > predictor.least_with_a_plan() + kLaterStart) {
-    if (const auto plan = panels::plan_for(job)) {
-      offer({.kernel = Kernel::panels, .panels = *plan}, plan->microseconds);
     }
   }
   const auto banded = bands::plan_for(job);

@@ -37,6 +37,10 @@ double Predictor::launches() const {
   return std::max(real(images) / kImagesInLaunch, 1.0);
 }
 
+double Predictor::least_of_panels() const {
+  return 8 + sum({{share_of(row_elements(), y.size), {0.093, 0.2, 0.2, 0.4}}});
+}
+
 double Predictor::least_with_a_plan() const {
   return 6 + 0.1 * element_bytes * share_of(row_elements(), y.size);
 }

@@ -34,7 +34,8 @@ struct Predictor {
   [[nodiscard]] double sweep(const sweep::Plan& plan) const;
   [[nodiscard]] double bands(const bands::Plan& plan) const;
   [[nodiscard]] double two_pass() const;
-  /// A time that no kernel with a plan is much below.
+  /// Times that the panels, and the kernels for larger windows, seldom beat by much.
+  [[nodiscard]] double least_of_panels() const;
   [[nodiscard]] double least_with_a_plan() const;
 
   /// The blocks that the busiest multiprocessor gets, and the waves in which it holds them.

@@ -83,7 +83,6 @@ TEST_P(Panels, OfPiecesAtEveryRadius) {
   EXPECT_GT(checked, count / 4);
 }
 
-// Images of bytes in this range are copied one at a time, each to other banks.
 TEST_P(Panels, OfSeveralWholeImages) {
   for (std::int64_t size = 26; size <= 64 && !HasFailure(); size += kUnderShim ? 3 : 1) {
     BoxMeanProblem drawn = problem(size, random_.between(26, 40), random_.between(0, 8));

@@ -175,6 +175,8 @@ TEST(Choice, FollowsTheWindowAndTheShape) {
   EXPECT_EQ(kernel_for<std::uint8_t>(37, 37, 4, 100'000), Kernel::panels);
   EXPECT_EQ(kernel_for<std::uint16_t>(500'000, 9, 8), Kernel::panels);
   EXPECT_EQ(kernel_for<std::uint8_t>(1 << 27, 1, {4, 0}), Kernel::tiles);
+  EXPECT_EQ(kernel_for<std::uint8_t>((1 << 30) - 1, 1, {4, 0}), Kernel::tiles);
+  EXPECT_EQ(kernel_for<std::uint8_t>(1, 1 << 28, {0, 4}), Kernel::tiles);
 }
 
 TEST(Choice, CountsEveryLaunchOfALargeBatch) {

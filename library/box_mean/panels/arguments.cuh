@@ -55,8 +55,6 @@ struct Arguments {
   Batch batch;
   /// Just past the last element of the last image.
   const T* in_end;
-  /// In bytes of the input, from one of a panel's copies to the next.
-  int copy_pitch;
   /// With the radii uncut.
   NearAxis x;
   NearAxis y;
@@ -82,6 +80,7 @@ struct Arguments {
   /// The most whole vectors in a row of a panel's means.
   Modulus out_vectors;
 
+  [[nodiscard]] constexpr int in_pitch() const { return static_cast<int>(in.pitch * sizeof(T)); }
   [[nodiscard]] constexpr int out_pitch() const { return static_cast<int>(out.pitch * sizeof(T)); }
 };
 

@@ -14,7 +14,7 @@ namespace stencils::panels {
 template <class T>
 __device__ __forceinline__ void fill_tables(const Arguments<T>& a, int top) {
   const Plan& plan = a.plan;
-  const Input& input = plan.layout.input;
+  const Buffer& input = plan.layout.input;
   const int entries = plan.cut.images * plan.walks_down * a.table_entries.divisor();
   const int end = min(top + plan.cut.rows, a.y.size) + a.y.radius;
 #pragma unroll 1
@@ -24,9 +24,9 @@ __device__ __forceinline__ void fill_tables(const Arguments<T>& a, int top) {
     const int y =
         top + down * plan.walk_rows + entry - entries_before_steps(a.y.radius) + a.y.radius;
     const int source = y >= top - a.y.radius && y < end ? a.y.far_source(y) : kNoSource;
-    const int row = source - top + plan.cut.halo;
+    const int row = image * a.y.size + source - top + plan.cut.halo;
     in_shared<std::uint16_t>(plan.layout.tables)[i] =
-        source < 0 ? 0 : input.place + image * input.image_pitch + row * input.pitch;
+        source < 0 ? 0 : input.place + row * input.pitch;
   }
 }
 

@@ -17,8 +17,8 @@ __device__ __forceinline__ int warps_in_block() {
   return static_cast<int>(blockDim.x / kWarpSize);
 }
 
-__device__ __forceinline__ Team team_of(const Input& input) {
-  return input.is_dense ? Team::block : Team::warp;
+__device__ __forceinline__ Team team_of(const Buffer& buffer) {
+  return buffer.is_range ? Team::block : Team::warp;
 }
 
 /// The block waits for this, so it serves only the ends of the whole input.
@@ -26,9 +26,9 @@ template <class T>
 __device__ __forceinline__ void load_exactly(const Arguments<T>& a, const Source& s) {
 #pragma unroll 1
   for (int i = 0; i < s.first_exact + s.last_exact; ++i) {
-    const int copy = i < s.first_exact ? i : s.copies - 1 - (i - s.first_exact);
-    copy_range(in_shared<Byte>(s.place + copy * a.plan.layout.input.copy_pitch()),
-               start_of_copy(a, s, copy), s.bytes);
+    const int row = i < s.first_exact ? i : s.rows - 1 - (i - s.first_exact);
+    copy_range(in_shared<Byte>(s.place + row * a.plan.layout.input.pitch),
+               row_after(s.from, row, a.in_pitch()), s.row_bytes);
   }
 }
 
@@ -36,20 +36,20 @@ __device__ __forceinline__ void load_exactly(const Arguments<T>& a, const Source
 template <class T>
 __device__ __forceinline__ void start_loading(const Arguments<T>& a, const Source& source,
                                               const BulkLoads& loads) {
-  const Input& input = a.plan.layout.input;
-  const Team team = team_of(input);
+  const Buffer& buffer = a.plan.layout.input;
+  const Team team = team_of(buffer);
   if ((source.first_exact | source.last_exact) != 0) load_exactly(a, source);
   if (!copies_for(team)) return;
   const Source s = source;
   const int first = shared_address(s.place);
-  const int bytes = bytes_of_load<T>(s);
+  const int bytes = bytes_of_load<T>(s.row_bytes);
   int started = 0;
 #pragma unroll 1
-  for (int copy = s.first_exact + (input.is_dense ? 0 : own_warp()); copy < s.copies - s.last_exact;
-       copy += input.is_dense ? 1 : warps_in_block()) {
-    const int address = first + copy * input.copy_pitch();
+  for (int row = s.first_exact + (buffer.is_range ? 0 : own_warp()); row < s.rows - s.last_exact;
+       row += warps_in_block()) {
+    const int address = first + row * buffer.pitch;
     const int late = address & (kVectorBytes - 1);
-    loads.start(team, address - late, start_of_copy(a, s, copy) - late, bytes);
+    loads.start(team, address - late, row_after(s.from, row, a.in_pitch()) - late, bytes);
     started += bytes;
   }
   loads.end_round(started);
@@ -103,7 +103,7 @@ __device__ __forceinline__ void store_short_rows(const Arguments<T>& a, const Ta
 
 template <class Format, class T>
 __device__ __forceinline__ void start_storing(const Arguments<T>& a, const Panel& panel) {
-  const Means& buffer = a.plan.layout.means;
+  const Buffer& buffer = a.plan.layout.means;
   if (buffer.is_range && !warp_copies_for_block()) return;
   const Target t = panel.target;
   const int first = shared_address(t.place);

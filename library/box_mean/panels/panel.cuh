@@ -19,10 +19,10 @@ struct alignas(kVectorBytes) Extent {
 struct alignas(kVectorBytes) Source {
   const Byte* from;
   int place;
-  /// The copies that bring it, and the bytes of each.
-  int copies;
-  int bytes;
-  /// How many at each end lie so near the input's that it lacks the whole vectors round them.
+  /// A range counts as one row.
+  int rows;
+  int row_bytes;
+  /// How many rows at each end lie so near the input's that it lacks the whole vectors round them.
   std::int16_t first_exact;
   std::int16_t last_exact;
   /// Whether the tables of the block's panel before will not do.
@@ -55,46 +55,42 @@ __device__ __forceinline__ int whole_vectors(int bytes) {
   return bytes & -kVectorBytes;
 }
 
-/// Enough for a copy that starts anywhere in its first vector.
+/// Enough for a row that starts anywhere in its first vector.
 template <class T>
-__device__ __forceinline__ int bytes_of_load(const Source& s) {
-  return whole_vectors(s.bytes + 2 * kVectorBytes - 1 - int{sizeof(T)});
-}
-
-template <class T>
-__device__ __forceinline__ const Byte* start_of_copy(const Arguments<T>& a, const Source& s,
-                                                     int copy) {
-  return row_after(s.from, copy, a.copy_pitch);
+__device__ __forceinline__ int bytes_of_load(int row_bytes) {
+  return whole_vectors(row_bytes + 2 * kVectorBytes - 1 - int{sizeof(T)});
 }
 
 template <class T>
 __device__ __forceinline__ Source source_of(const Arguments<T>& a, const Extent& own, int image) {
   const Cut& cut = a.plan.cut;
-  const Input& input = a.plan.layout.input;
+  const Buffer& buffer = a.plan.layout.input;
   const int pixel_bytes = a.in.channels * int{sizeof(T)};
   const int above = min(own.top, cut.halo);
   const int before = min(own.left, cut.margin);
-  const int rows = above + own.rows + min(max(a.y.size - own.top - cut.rows, 0), cut.halo);
-  const int pixels = before + min(a.x.size - own.left, cut.pixels + cut.margin);
   Source s{};
-  s.copies = ceil_div(rows, input.rows_in_copy);
-  s.bytes = min(rows, input.rows_in_copy) * pixels * pixel_bytes;
+  s.rows = above + own.rows + min(max(a.y.size - own.top - cut.rows, 0), cut.halo);
+  s.row_bytes = (before + min(a.x.size - own.left, cut.pixels + cut.margin)) * pixel_bytes;
   s.from = at_byte<Byte>(a.in.row(own.top - above) + image * a.batch.in_stride,
                          (own.left - before) * pixel_bytes);
-  const int missing = (cut.halo - above) * input.pitch + (cut.margin - before) * pixel_bytes;
+  const int missing = (cut.halo - above) * buffer.pitch + (cut.margin - before) * pixel_bytes;
   s.corner = (misalignment(s.from, kVectorBytes) - missing) & (kVectorBytes - 1);
-  s.place = input.place + s.corner + missing;
-  const auto first_vector = [&](int copy) {
-    const Byte* const first = start_of_copy(a, s, copy);
+  s.place = buffer.place + s.corner + missing;
+  if (buffer.is_range) {
+    s.row_bytes *= s.rows;
+    s.rows = 1;
+  }
+  const auto start_of = [&](int row) {
+    const Byte* const first = row_after(s.from, row, a.in_pitch());
     return first - at_byte<Byte>(a.in.data, 0) - misalignment(first, kVectorBytes);
   };
-  const auto latest =
-      at_byte<Byte>(a.in_end, 0) - at_byte<Byte>(a.in.data, 0) - bytes_of_load<T>(s);
+  const auto last_start =
+      at_byte<Byte>(a.in_end, 0) - at_byte<Byte>(a.in.data, 0) - bytes_of_load<T>(s.row_bytes);
 #pragma unroll 1
-  while (s.first_exact < s.copies && first_vector(s.first_exact) < 0) ++s.first_exact;
+  while (s.first_exact < s.rows && start_of(s.first_exact) < 0) ++s.first_exact;
 #pragma unroll 1
-  while (s.first_exact + s.last_exact < s.copies &&
-         first_vector(s.copies - 1 - s.last_exact) > latest) {
+  while (s.first_exact + s.last_exact < s.rows &&
+         start_of(s.rows - 1 - s.last_exact) > last_start) {
     ++s.last_exact;
   }
   return s;

@@ -95,7 +95,6 @@ void run(const Job<T>& job, const Plan& plan, Stream stream) {
       .batch = job.batch,
       .in_end =
           at_image(job, job.batch.count - 1).in.row(job.in.height - 1) + job.in.row_elements(),
-      .copy_pitch = static_cast<int>(plan.layout.input.rows_in_copy * job.in.pitch * sizeof(T)),
       .x = NearAxis(job.x.uncut()),
       .y = NearAxis(job.y.uncut()),
       .rounding = job.rounding,

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "library/box_mean/cheapest.hpp"
-#include "library/box_mean/panels/conflicts.hpp"
 #include "library/box_mean/panels/time.hpp"
 
 namespace stencils::panels {
@@ -110,28 +109,6 @@ int pitch_like(int image_pitch, int row_bytes) {
   return round_up(row_bytes + 2 * kVectorBytes, kVectorBytes) + image_pitch % kVectorBytes;
 }
 
-/// Where the rows of the input lie, but for their place.
-Input input_of(const Shape& shape, const Plan& plan, int row_bytes) {
-  const Cut& cut = plan.cut;
-  if (cut.pieces > 1 || shape.in_pitch != row_bytes) {
-    const int pitch = pitch_like(shape.in_pitch, row_bytes);
-    return {0, pitch, (cut.rows + 2 * cut.halo) * pitch, 1, false};
-  }
-  const int image = (cut.rows + 2 * cut.halo) * row_bytes;
-  constexpr int kSmallestWithCopy = 640;
-  if (shape.element_bytes > 1 || plan.walks_down > 1 || cut.rows == 1 ||
-      image < kSmallestWithCopy ||
-      conflicts_of({plan.down_in_turn(), plan.walks_across * shape.channels, 2, image}) < 0.5) {
-    return {0, row_bytes, image, cut.images * cut.rows + 2 * cut.halo, true};
-  }
-  // A warp reads the same row of several images, so each starts in the banks after the one before.
-  constexpr int kAllBanks = 128;
-  constexpr int kWordBytes = 4;
-  const int least = pitch_like(image, image);
-  const int gap = (row_bytes + kWordBytes - least + kVectorBytes - 1) & (kAllBanks - kVectorBytes);
-  return {0, row_bytes, least + gap, cut.rows, true};
-}
-
 Layout lay_out(const Shape& shape, const Plan& plan) {
   const Cut& cut = plan.cut;
   const int pixel_bytes = shape.channels * shape.element_bytes;
@@ -150,9 +127,10 @@ Layout lay_out(const Shape& shape, const Plan& plan) {
   constexpr int kSpare = 2 * kVectorBytes;
   Layout l{};
   take(loaded + kSpare);
-  l.input = input_of(shape, plan, loaded);
+  l.input.is_range = cut.pieces == 1 && shape.in_pitch == loaded;
+  l.input.pitch = l.input.is_range ? loaded : pitch_like(shape.in_pitch, loaded);
   // Its last load may end a vector later still.
-  l.input.place = take(cut.images * l.input.image_pitch + kSpare + kVectorBytes);
+  l.input.place = take((rows + 2 * cut.halo) * l.input.pitch + kSpare + kVectorBytes);
   l.loads = take(kVectorBytes);
   l.panels = take(2 * kPanelsAtOnce * kPanelBytes);
   l.borders = take(kBorderOrders * kBorderOrderBytes);

@@ -68,29 +68,17 @@ struct Shape {
   bool is_paired;
 };
 
-/// A panel's input in shared memory. Its rows are misaligned as in the image.
-struct Input {
+/// A panel's rows in shared memory. They are misaligned as in the image.
+struct Buffer {
   int place;
   int pitch;
-  /// From the first row of one image to that of the next.
-  int image_pitch;
-  /// One, unless the image has no gap between its rows. Then one image's, or all the panel's.
-  int rows_in_copy;
-  bool is_dense;
-
-  [[nodiscard]] constexpr int copy_pitch() const { return rows_in_copy == 1 ? pitch : image_pitch; }
-};
-
-/// The same for its means, which leave a row at a time, or all as one range.
-struct Means {
-  int place;
-  int pitch;
+  /// Whether the rows have no gap, here and in the image, and so are copied as one range.
   bool is_range;
 };
 
 /// In bytes. Shared memory starts with a row of zeros, which stands in for those that do not exist.
 struct Layout {
-  Input input;
+  Buffer input;
   int loads;
   int panels;
   int borders;
@@ -100,7 +88,7 @@ struct Layout {
   /// A line of the tile holds the column sums of one channel of one row, with the border.
   int tile;
   int tile_pitch;
-  Means means;
+  Buffer means;
   int end;
 };
 

@@ -40,17 +40,16 @@ Work work_of(const Shape& shape, const Plan& plan) {
           .turns = ceil_div(rows, plan.rows_in_turn),
           .runs = plan.runs_of_longest_segment(),
           .rows = rows,
-          .loads = plan.layout.input.is_dense ? 0 : rows + halo,
+          .loads = plan.layout.input.is_range ? 0 : rows + halo,
           .stores = plan.layout.means.is_range ? 0 : rows,
           .kilobytes = rows * cut.pixels * shape.channels * shape.element_bytes / 1000.0};
 }
 
 /// Those of the walks, from the input.
 Access reads_of(const Shape& shape, const Plan& plan) {
-  const Input& input = plan.layout.input;
   return {plan.down_in_turn(), plan.across_in_turn() * shape.channels,
           shape.element_bytes * columns_of_walk(shape.element_bytes),
-          plan.walks_down == 1 ? input.image_pitch : plan.walk_rows * input.pitch};
+          plan.walk_rows * plan.layout.input.pitch};
 }
 
 /// Those of the walks, to the tile, where each channel has a line of its own.
@@ -77,25 +76,25 @@ double nanoseconds_of(const Shape& shape, const Plan& plan, const Work& w, int r
   return sum_of(
       shape.element_bytes, shape.is_float,
       {
-          {1, {31.3, 35.6, 34.1, 29.2}},
-          {1.0 * w.warps, {31.3, 23.9, 28.1, 0}},
-          {1.0 * w.warps * w.walked, {0.842, 1.07, 1.1, 0.913}},
-          {reads, {0.198, 0.0394, 0.0486, 0}},
-          {shape.is_paired ? 0 : reads, {0.423, 0, 0, 0}},
-          {accesses * conflicts_of(reads_of(shape, plan)), {0.269, 0.381, 0.256, 0.398}},
-          {w.warps * w.walked * conflicts_of(writes_of(shape, plan)), {0.45, 0.122, 0.104, 0}},
-          {segments, {6.33, 4.81, 4.9, 0}},
-          {across, {0.646, 1.47, 1.49, 1.77}},
-          {segments * w.runs, {6.45, 5.87, 9.79, 13}},
-          {writes_border ? across : 0, {3.41, 3.3, 3.11, 4.37}},
-          {1.0 * w.loads, {3.17, 2.6, 3.73, 3.65}},
-          {w.kilobytes * (plan.layout.means.is_range ? 0 : 1), {11.8, 11.3, 8.59, 5.22}},
-          {shape.out_pitch % 16 == 0 ? 0.0 : w.stores, {1.58, 2.45, 1.38, 6.19}},
+          {1, {25.8, 35.6, 34.1, 29.2}},
+          {1.0 * w.warps, {34.3, 23.9, 28.1, 0}},
+          {1.0 * w.warps * w.walked, {0.919, 1.07, 1.1, 0.913}},
+          {reads, {0.139, 0.0394, 0.0486, 0}},
+          {shape.is_paired ? 0 : reads, {0.447, 0, 0, 0}},
+          {accesses * conflicts_of(reads_of(shape, plan)), {0.231, 0.381, 0.256, 0.398}},
+          {w.warps * w.walked * conflicts_of(writes_of(shape, plan)), {0.391, 0.122, 0.104, 0}},
+          {segments, {5.13, 4.81, 4.9, 0}},
+          {across, {0.829, 1.47, 1.49, 1.77}},
+          {segments * w.runs, {6.42, 5.87, 9.79, 13}},
+          {writes_border ? across : 0, {3.46, 3.3, 3.11, 4.37}},
+          {1.0 * w.loads, {2.96, 2.6, 3.73, 3.65}},
+          {w.kilobytes * (plan.layout.means.is_range ? 0 : 1), {13.2, 11.3, 8.59, 5.22}},
+          {shape.out_pitch % 16 == 0 ? 0.0 : w.stores, {1.39, 2.45, 1.38, 6.19}},
           // Warps that wait at a barrier, are too few to hide each other's waits, or divide badly.
-          {1.0 * (w.warps - w.row_warps) * w.turns * w.runs, {2.9, 6.36, 6.81, 4.59}},
-          {all / warps, {8.09, 11.3, 11.7, 9.01}},
+          {1.0 * (w.warps - w.row_warps) * w.turns * w.runs, {2.48, 6.36, 6.81, 4.59}},
+          {all / warps, {7.84, 11.3, 11.7, 9.01}},
           {all * (round_up(resident * w.warps, kSchedulers) / warps - 1),
-           {0.956, 0.477, 0.716, 0.84}},
+           {0.946, 0.477, 0.716, 0.84}},
       });
 }
 
@@ -113,20 +112,20 @@ double microseconds_of(const Shape& shape, const Plan& plan, int resident,
                            shape.channels * shape.element_bytes / 1000 / device.multiprocessors;
   const double instructions = panels * nanoseconds_of(shape, plan, w, resident) / 1000;
   const double kilobyte = sum({
-      {1, {0, 0.0408, 0.0209, 0.0831}},
+      {1, {0.000613, 0.0408, 0.0209, 0.0831}},
       // Too little is in flight.
-      {1.0 / resident, {0.0538, 0.0294, 0.0364, 0.00714}},
+      {1.0 / resident, {0.0509, 0.0294, 0.0364, 0.00714}},
       {1 / (resident * w.kilobytes), {1.35, 0.87, 1.05, 0}},
       // Pieces scatter over memory's pages.
-      {plan.cut.pieces > 1 ? std::min(w.rows / 64.0, 1.0) : 0, {0.068, 0.047, 0.0552, 0.0488}},
+      {plan.cut.pieces > 1 ? std::min(w.rows / 64.0, 1.0) : 0, {0.0687, 0.047, 0.0552, 0.0488}},
   });
   const double wave = sum({
-      {1, {1.02, 1.11, 0.971, 1.85}},
-      {1.0 * w.turns, {0.358, 0.324, 0.376, 0.21}},
+      {1, {1.06, 1.11, 0.971, 1.85}},
+      {1.0 * w.turns, {0.371, 0.324, 0.376, 0.21}},
   });
   const double start = sum({
-      {1, {6.93, 6.7, 6.72, 6.23}},
-      {std::min(panels, resident) * w.kilobytes, {0.0278, 0.039, 0.0507, 0.0418}},
+      {1, {6.83, 6.7, 6.72, 6.23}},
+      {std::min(panels, resident) * w.kilobytes, {0.0329, 0.039, 0.0507, 0.0418}},
   });
   const double memory = kilobytes * kilobyte;
   const double waits = ceil_div(all_panels, plan.blocks) * wave;
