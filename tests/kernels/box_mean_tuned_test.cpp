@@ -4,6 +4,7 @@
 #include <cfloat>
 #include <cmath>
 #include <cstdint>
+#include <optional>
 #include <random>
 #include <string>
 #include <utility>
@@ -227,6 +228,14 @@ TEST(TunedFloats, StayWithinTheirBoundOnConstantImages) {
   }
 }
 
+std::optional<sweep::Plan> plan_of_grey_floats(const BoxMeanProblem& problem) {
+  const BoxMeanOptions& options = problem.options;
+  return sweep::make_plan(
+      {sweep::kGeometry<float>, 1, make_axis(problem.width, options.radius.x, options.border),
+       make_axis(problem.height, options.radius.y, options.border)},
+      current_limits());
+}
+
 // The planner decides the route, so this draws problems until enough of them take it.
 TEST(Sweep, FillsABareRing) {
   if (!has_gpu()) GTEST_SKIP() << "no GPU";
@@ -237,13 +246,9 @@ TEST(Sweep, FillsABareRing) {
     const Radius radius{random.between(64, random.pick({95, 160})), random.between(8, 128)};
     const std::int64_t width = radius.x + random.between(1, kUnderShim ? 400 : 2500);
     const std::int64_t height = radius.y + random.between(1, kUnderShim ? 200 : 2500);
-    const Border border = random.border();
-    const auto plan =
-        sweep::make_plan({sweep::kGeometry<float>, 1, make_axis(width, radius.x, border),
-                          make_axis(height, radius.y, border)},
-                         current_limits());
+    const BoxMeanProblem problem{ElementType::f32, width, height, 1, {radius, random.border()}};
+    const auto plan = plan_of_grey_floats(problem);
     if (!plan || plan->route != sweep::Route::bare_ring) continue;
-    const BoxMeanProblem problem{ElementType::f32, width, height, 1, {radius, border}};
     ASSERT_TRUE(check_on_random_pixels(variant, problem, random.placements(), random.engine));
     if (--left % 8 != 0) continue;
     const std::vector<float> giants(problem.elements(), -FLT_MAX);
@@ -263,13 +268,9 @@ TEST(Sweep, MakesLateStrips) {
     const Radius radius{random.between(20, 128), random.between(20, 128)};
     const std::int64_t width = radius.x + random.between(1, kUnderShim ? 700 : 12'000);
     const std::int64_t height = radius.y + random.between(1, kUnderShim ? 1500 : 4000);
-    const Border border = random.border();
-    const auto plan =
-        sweep::make_plan({sweep::kGeometry<float>, 1, make_axis(width, radius.x, border),
-                          make_axis(height, radius.y, border)},
-                         current_limits());
+    const BoxMeanProblem problem{ElementType::f32, width, height, 1, {radius, random.border()}};
+    const auto plan = plan_of_grey_floats(problem);
     if (!plan || plan->late_strips == 0) continue;
-    const BoxMeanProblem problem{ElementType::f32, width, height, 1, {radius, border}};
     ASSERT_TRUE(check_on_random_pixels(variant, problem, random.placements(), random.engine));
     --left;
   }

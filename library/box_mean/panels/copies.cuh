@@ -66,7 +66,7 @@ __device__ __forceinline__ void store_ends(const Target& t, int rows, int bytes,
        row += static_cast<int>(blockDim.x / kElements)) {
     const int place = t.place + row * pitch;
     const int head = min(-place & (kVectorBytes - 1), bytes);
-    const int tail = head + ((bytes - head) & -kVectorBytes) + own;
+    const int tail = head + whole_vectors(bytes - head) + own;
     Byte* const to = row_after(t.to, row, image_pitch);
     if (own < head) *at_byte<T>(to, own) = *in_shared<T>(place + own);
     if (tail < bytes) *at_byte<T>(to, tail) = *in_shared<T>(place + tail);
