@@ -5,6 +5,7 @@
 
 #include "library/arithmetic.hpp"
 #include "library/box_mean/job.hpp"
+#include "library/box_mean/strips/strips.hpp"
 #include "library/box_mean/tiles/tiles.hpp"
 
 namespace stencils {
@@ -48,38 +49,34 @@ double Predictor::least_with_a_plan() const {
 // NOLINTBEGIN(modernize-use-std-numbers): a fitted weight may lie near one by chance
 double Predictor::strips() const {
   const int vector = kVectorBytes / element_bytes;
-  const std::int64_t margin = round_up(x.radius * channels, vector) + (starts_vectors ? 0 : vector);
+  const auto reach = static_cast<int>(x.radius) * channels;
+  const int margin = round_up(reach, vector) + (starts_vectors ? 0 : vector);
   const std::int64_t columns = std::max<std::int64_t>(row_elements() - 2 * margin, 0);
   const std::int64_t rows = std::max<std::int64_t>(y.size - 2 * y.radius - 2, 0);
-  const double all = share_of(row_elements(), y.size);
-  const double inside = share_of(round_up(columns, kWarpSize * vector), rows);
+  const std::int64_t warps =
+      ceil_div(columns, strips::storing_lanes(reach, vector, starts_vectors) * vector);
+  const double inside = share_of(warps * kWarpSize * vector, rows);
+  const double shifted = starts_vectors ? 0 : inside;
   const double sides = share_of(row_elements() - columns, rows);
   const double caps = share_of(round_up(row_elements(), kWarpSize), y.size - rows);
   const double radii = real(x.radius + y.radius);
+  const double looped_rows = x.radius == y.radius ? 0 : real(y.radius);
   return sum({
-      {1, {3.51, 3.06, 3.81, 2.96}},
-      {radii * radii, {0, 0.00464, 0, 0.00309}},
-      {real(y.radius) * channels, {0, 0.037, 0.0192, 0.0125}},
-      {radii, {0.103, 0.00846, 0.0396, 0}},
-      {all, {0, 0.0322, 0.0814, 0.103}},
-      {inside, {0.071, 0.112, 0.077, 0.161}},
-      {x.radius * channels > 8 ? 0 : inside * radii * radii,
-       {3.84e-05, 0.000234, 3.03e-05, 0.000731}},
-      {x.radius * channels > 8 ? inside * radii : 0, {0.000896, 0, 0.00161, 0}},
-      {starts_vectors ? 0 : inside * radii, {0.00212, 0.00857, 0.00121, 0.00458}},
-      {starts_vectors ? 0 : inside, {0.0151, 0.0128, 0.0126, 0.0151}},
-      {inside * real(std::max<std::int64_t>(y.radius - x.radius, 0)), {0.0066, 0.0118, 0, 0}},
-      {channels == 1 ? 0 : inside, {0, 0.00469, 0.00163, 0.0232}},
-      {columns == 0 ? 0.0 : 1, {0.718, 1.04, 0, 1.03}},
-      {sides, {0.316, 0.76, 0.18, 0.788}},
-      {sides * real(x.radius * channels), {0.0606, 0.00248, 0.0567, 0.155}},
-      {caps, {1.46, 1.49, 0.846, 2.12}},
-      {caps * radii, {0.0406, 0, 0.1, 0}},
-      {columns == 0 ? share_of(1, y.size) : 0, {10.3, 0, 0, 9.5}},
-      {real(x.radius * channels), {0, 0, 0.0192, 0.0125}},
-      {starts_vectors ? 0.0 : 1, {0.927, 1.04, 0.474, 0.41}},
-      {columns == 0 ? 0 : radii, {0, 0, 0.0751, 0.0372}},
-      {share_of(1, y.size), {0, 7.79, 8.69, 0}},
+      {1, {5.15, 5.18, 4.41, 4.41}},
+      {real(x.radius), {0.0816, 0, 0.105, 0.0105}},
+      {real(reach), {0, 0.0141, 0.0424, 0.0569}},
+      {starts_vectors ? 0 : radii, {0.102, 0.106, 0.0645, 0.049}},
+      {share_of(row_elements(), y.size), {0.0663, 0.108, 0.119, 0.259}},
+      {inside, {0.0147, 0.0497, 0.037, 0.0483}},
+      {inside * reach, {0.000293, 9.81e-05, 0.000616, 0.00182}},
+      {shifted, {0.00779, 0.0122, 0.0143, 0.0218}},
+      {shifted * real(y.radius * y.radius), {0.000111, 0.0002, 0.000305, 0.00014}},
+      {sides, {0.573, 0.527, 0.476, 0.888}},
+      {sides * reach, {0.0216, 0.0283, 0.11, 0.0292}},
+      {caps, {0.657, 0.652, 0.787, 0.484}},
+      {caps * radii, {0.04, 0.021, 0.0758, 0.0597}},
+      {looped_rows, {0.135, 0.185, 0.0684, 0.074}},
+      {looped_rows * share_of(1, y.size), {10.5, 3.91, 0, 0}},
   });
 }
 

@@ -1,7 +1,7 @@
 // As fast as a box mean gets with no shared memory.
 //
 // Small windows run in strips (library/box_mean/strips): a thread owns 16 bytes of several rows,
-// fetches its halo by overlapping loads that hit L1, and keeps the sums in registers. One read and
+// gets its halo from its neighbours by shuffles, and keeps the sums in registers. One read and
 // one write of the image is all the traffic, so it runs at about the speed of a copy.
 //
 // Any other window takes two passes through scratch memory (library/box_mean/two_pass), which

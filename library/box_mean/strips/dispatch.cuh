@@ -37,7 +37,7 @@ Arguments<T> divide_image(const Job<T>& job) {
       .first_row = row_margin,
       .end_row = row_margin + batches * Shape::kBatch,
       .inside_warps = has_inside ? ceil_div(end - slack, Shape::kStoringLanes) : 0,
-      .rows_per_strip = Shape::kStripRows,
+      .rows_per_strip = 0,
       .left_end = has_inside ? (first + slack) * Shape::kElements : row_elements,
       .right_begin = has_inside ? (end - slack) * Shape::kElements : row_elements,
       .cap_rows = 0,
@@ -49,13 +49,15 @@ Arguments<T> divide_image(const Job<T>& job) {
 template <class Shape>
 int strip_rows(int rows, std::int64_t warps_across, [[maybe_unused]] int radius_y) {
   if constexpr (kIsFloat<typename Shape::Pixel>) {
-    return Shape::kStripRows;
+    return Shape::kBatch;
   } else {
     const auto warps = [&](int height) { return ceil_div(rows, height) * warps_across; };
     const int resident = device_attribute(cudaDevAttrMultiProcessorCount) * kWarpsPerBlock *
                          Shape::kBlocksPerMultiprocessor;
-    int height = Shape::kStripRows;
-    while (radius_y > Shape::kRadius && height < 2 * radius_y) height *= 2;
+    // Short, so that L1 still has the rows that leave. But shifting the halo's rows costs more.
+    const bool halo_costs =
+        !Shape::kAligned && (sizeof(typename Shape::Pixel) == 1 || radius_y > 6);
+    int height = halo_costs ? 16 : 8;
     // A small image is done in one wave of warps, as short as it can be with the GPU kept full.
     if (warps(height) > resident && warps(2 * height) <= resident) return 2 * height;
     while (height > kShortestStrip && warps(height / 2) <= resident) height /= 2;
@@ -87,7 +89,23 @@ void run_shape(const Job<T>& job, Stream stream) {
   in_launches(job, launch_part, layers > 1 ? 1 : kImagesInLaunch);
 }
 
-/// Steps through the channels and the radii until they are the job's.
+/// Steps through the radii down until it has the job's kernel.
+template <int kChannels, int kRadius, int kDown = 0, class T>
+void dispatch_down(const Job<T>& job, Stream stream) {
+  if constexpr (kIsFloat<T> ? has_kernel<T>(kChannels, kRadius, kDown) : kDown == kRadius) {
+    if (!kIsFloat<T> || job.y.radius == kDown) {
+      rows_are_aligned(job, kVectorBytes)
+          ? run_shape<Shape<T, kRadius, kDown, kChannels, true>>(job, stream)
+          : run_shape<Shape<T, kRadius, kDown, kChannels, false>>(job, stream);
+      return;
+    }
+  }
+  if constexpr (kDown < largest_radius<T>(kChannels)) {
+    dispatch_down<kChannels, kRadius, kDown + 1>(job, stream);
+  }
+}
+
+/// The same for the channels and the radii across.
 template <int kChannels = 1, int kRadius = 0, class T>
 void dispatch(const Job<T>& job, Stream stream) {
   if (job.in.channels != kChannels) {
@@ -95,10 +113,8 @@ void dispatch(const Job<T>& job, Stream stream) {
   } else if (job.x.radius != kRadius) {
     if constexpr (kRadius < largest_radius<T>(kChannels))
       dispatch<kChannels, kRadius + 1>(job, stream);
-  } else if constexpr (kRadius > 0 || !kIsFloat<T>) {
-    rows_are_aligned(job, kVectorBytes)
-        ? run_shape<Shape<T, kRadius, kChannels, true>>(job, stream)
-        : run_shape<Shape<T, kRadius, kChannels, false>>(job, stream);
+  } else {
+    dispatch_down<kChannels, kRadius>(job, stream);
   }
 }
 

@@ -13,8 +13,7 @@ namespace stencils::strips {
 
 /// The elements between the lanes of an edge warp. For a long reach, each channel has its own warp.
 template <class Shape>
-inline constexpr int kEdgeStride =
-    Shape::kSharesColumns && Shape::kReach > 8 ? Shape::kChannels : 1;
+inline constexpr int kEdgeStride = Shape::kReach > 8 ? Shape::kChannels : 1;
 
 /// The lanes of an edge warp that have a whole window to their right.
 template <class Shape>
@@ -35,7 +34,7 @@ constexpr int edge_start(unsigned warp) {
 
 /// Rows that an edge warp makes at once: more where the halo rows would otherwise dominate.
 template <class Shape>
-inline constexpr int kEdgeRows = Shape::kRadius <= 2 ? 4 : 8;
+inline constexpr int kEdgeRows = Shape::kRadiusDown <= 2 ? 4 : 8;
 
 /// A part of the frame, one warp wide.
 struct Patch {
@@ -165,7 +164,7 @@ __device__ __forceinline__ void blur_patch(const Arguments<T>& a, const Patch& p
 #pragma unroll 1
   for (int top = patch.first_row; top < patch.end_row; top += kRows) {
     Sum column_sums[kRows] = {};
-    if (source_x >= 0) sum_column<kRadius>(a, a.in.data + column, top, column_sums);
+    if (source_x >= 0) sum_column<Shape::kRadiusDown>(a, a.in.data + column, top, column_sums);
     unsigned not_finite = 0;
 #pragma unroll
     for (int i = 0; i < kRows; ++i) {

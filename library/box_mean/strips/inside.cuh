@@ -23,48 +23,37 @@ struct Strip {
   bool stores;
 };
 
-/// Floats: `kRows + 2 * radius` rows stay in registers, and are summed down the columns. The sums
-/// along the rows come before that, or after it if the lanes share columns. Nothing is subtracted.
+/// Floats: `kRows + 2 * radius` rows stay in registers, and are summed down the columns. Nothing is
+/// subtracted.
 template <class Shape, class T>
 __device__ __forceinline__ Watch blur_float_strip(Strip<T> strip) {
-  constexpr int kRows = Shape::kStripRows;
-  constexpr int kRadius = Shape::kRadius;
+  constexpr int kRows = Shape::kBatch;
+  constexpr int kRadius = Shape::kRadiusDown;
   constexpr int kElements = Shape::kElements;
-  constexpr int kSpan = kElements + 2 * Shape::kReach;
   const auto* row = at_byte<T>(strip.in, -kRadius * strip.in_step);
   float columns[kElements][kRows + 2 * kRadius];
 #pragma unroll
   for (int i = 0; i < kRows + 2 * kRadius; ++i) {
     LoadedRow<Shape> loaded;
     loaded.load(take_row(row, strip.in_step));
-    Word words[Shape::kWords];
+    Word words[kVectorWords];
     loaded.read(words);
-    float own[kElements];
-    if constexpr (Shape::kSharesColumns) {
 #pragma unroll
-      for (int j = 0; j < kElements; ++j) own[j] = pixel_in<T>(words, j);
-    } else {
-      float values[kSpan];
-#pragma unroll
-      for (int j = 0; j < kSpan; ++j) values[j] = pixel_in<T>(words, Shape::kSkipped + j);
-      fixed_window_sums<kRadius, Shape::kChannels>(values, own);
-    }
-#pragma unroll
-    for (int j = 0; j < kElements; ++j) columns[j][i] = own[j];
+    for (int j = 0; j < kElements; ++j) columns[j][i] = pixel_in<T>(words, j);
   }
 
   float sums[kElements][kRows];
 #pragma unroll
   for (int j = 0; j < kElements; ++j) fixed_window_sums<kRadius, 1>(columns[j], sums[j]);
 
-  const Reciprocal per_pixel((2 * kRadius + 1) * (2 * kRadius + 1));
+  const Reciprocal per_pixel((2 * Shape::kRadius + 1) * (2 * kRadius + 1));
   Watch watch;
 #pragma unroll
   for (int i = 0; i < kRows; ++i) {
     float windows[kElements];
 #pragma unroll
     for (int j = 0; j < kElements; ++j) windows[j] = sums[j][i];
-    if constexpr (Shape::kSharesColumns) add_shared_floats<Shape>(windows);
+    add_shared_floats<Shape>(windows);
 #pragma unroll
     for (float& window : windows) {
       window = per_pixel.times(window);
@@ -88,12 +77,12 @@ class ColumnSums {
  public:
   __device__ __forceinline__ void add(LoadedRow<Shape>& first, Second operation,
                                       LoadedRow<Shape>& second) {
-    Word first_words[Shape::kWords];
-    Word second_words[Shape::kWords];
+    Word first_words[kVectorWords];
+    Word second_words[kVectorWords];
     first.read(first_words);
     second.read(second_words);
 #pragma unroll
-    for (int i = 0; i < Shape::kWords; ++i) {
+    for (int i = 0; i < kVectorWords; ++i) {
       add_pixels<T>(sums_ + i * kPerWord<T>, first_words[i], operation, second_words[i]);
     }
   }
@@ -114,11 +103,7 @@ class ColumnSums {
   /// Slides a window along the columns and packs the means.
   __device__ __forceinline__ void means(const Arguments<T>& a, Word (&words)[kVectorWords]) const {
     std::uint32_t windows[Shape::kElements];
-    if constexpr (Shape::kSharesColumns) {
-      shared_window_sums<Shape>(sums_, a.bias, windows);
-    } else {
-      own_window_sums(a.bias, windows);
-    }
+    shared_window_sums<Shape>(sums_, a.bias, windows);
 #pragma unroll
     for (std::uint32_t& window : windows) window = Divide::divide(window, a.multiplier);
     pack_vector<T, Divide::kByte>(windows, words);
@@ -126,23 +111,7 @@ class ColumnSums {
   }
 
  private:
-  __device__ __forceinline__ void own_window_sums(
-      std::uint32_t start, std::uint32_t (&windows)[Shape::kElements]) const {
-    constexpr int kChannels = Shape::kChannels;
-    const std::uint32_t* const columns = sums_ + Shape::kSkipped;
-#pragma unroll
-    for (int i = 0; i < kChannels; ++i) {
-      windows[i] = start;
-#pragma unroll
-      for (int d = 0; d <= 2 * Shape::kRadius; ++d) windows[i] += columns[i + d * kChannels];
-    }
-#pragma unroll
-    for (int i = kChannels; i < Shape::kElements; ++i) {
-      windows[i] = windows[i - kChannels] + columns[i + 2 * Shape::kReach] - columns[i - kChannels];
-    }
-  }
-
-  std::uint32_t sums_[Shape::kWords * kPerWord<T>] = {};
+  std::uint32_t sums_[Shape::kElements] = {};
 };
 
 /// Integers: running sums are exact, so each row adds the one that enters and subtracts the one
@@ -154,9 +123,9 @@ __device__ __forceinline__ void blur_integer_strip(Strip<T> strip, int rows,
   const T* next_leaving = at_byte<T>(strip.in, -a.y.radius * strip.in_step);
   const T* next_entering = next_leaving;
   ColumnSums<Shape> columns;
-  if (a.y.radius == Shape::kRadius) {
+  if (a.y.radius == Shape::kRadiusDown) {
 #pragma unroll
-    for (int left = 2 * Shape::kRadius; left > 0; left -= 2 * kBatch) {
+    for (int left = 2 * Shape::kRadiusDown; left > 0; left -= 2 * kBatch) {
       columns.warm_up(next_entering, strip.in_step, left);
     }
   } else {
@@ -176,8 +145,8 @@ __device__ __forceinline__ void blur_integer_strip(Strip<T> strip, int rows,
     for (int i = 0; i < kBatch; ++i) {
       leaving[i].load(take_row(next_leaving, done == 0 && i == 0 ? 0 : strip.in_step));
     }
-    // Unaligned rows leave registers for too few warps to hide the wait for memory.
-    if (!Shape::kAligned && done + kBatch < rows) {
+    // The registers hold too few rows to hide the wait for memory.
+    if (done + kBatch < rows) {
       const T* ahead = next_entering;
 #pragma unroll
       for (int i = 0; i < kBatch; ++i) prefetch(take_row(ahead, strip.in_step));

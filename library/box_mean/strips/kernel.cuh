@@ -1,5 +1,6 @@
-// Small windows with no shared memory. A thread owns 16 bytes of several rows, loads its own halo,
-// and keeps all sums in registers. The radius is a template argument, so every index is a constant.
+// Small windows with no shared memory. A thread sums 16 bytes of several rows down the columns, and
+// gets the rest of its windows from the lanes to its right. The radius is a template argument, so
+// every index is a constant and all sums stay in registers.
 #pragma once
 
 #include <cuda_runtime.h>

@@ -8,75 +8,43 @@
 
 namespace stencils::strips {
 
-/// Words are loaded 1, 2 or 4 at a time, so a count may have to grow by one.
-constexpr int loadable(int words) {
-  return words % kVectorWords == 3 ? words + 1 : words;
-}
-
-/// Reads 0, 1, 2 or 4 words from an address that is aligned to their size.
-template <int kCount>
-__device__ __forceinline__ void load_words([[maybe_unused]] const Word* address,
-                                           [[maybe_unused]] Word* words) {
-  if constexpr (kCount == 1) {
-    words[0] = __ldg(address);
-  } else if constexpr (kCount == 2) {
-    const uint2 pair = __ldg(reinterpret_cast<const uint2*>(address));
-    words[0] = pair.x;
-    words[1] = pair.y;
-  } else if constexpr (kCount == kVectorWords) {
-    const uint4 vector = __ldg(reinterpret_cast<const uint4*>(address));
-    words[0] = vector.x;
-    words[1] = vector.y;
-    words[2] = vector.z;
-    words[3] = vector.w;
-  }
-}
-
-/// A thread's vector of one row with the halo on both sides, which its neighbours load too: L1
-/// serves the overlap. Loading and reading are apart, so that many loads can be in flight.
+/// A thread's vector of one row. Loading and reading are apart, so that many loads can be in
+/// flight.
 template <class Shape>
 class LoadedRow {
   using T = typename Shape::Pixel;
-  /// The words needed before the first aligned vector that is loaded whole, and from there on.
-  static constexpr int kBefore = Shape::kAligned ? Shape::kHaloWords % kVectorWords : 0;
-  static constexpr int kAfter =
-      Shape::kAligned ? Shape::kWords - kBefore : Shape::kWords + (kPerWord<T> == 1 ? 3 : 4);
-  /// The last unaligned word is seldom used, and loaded alone it would be loaded late.
-  static constexpr int kLoadedAfter =
-      !Shape::kAligned && kAfter % 2 != 0 ? round_up(kAfter, kVectorWords) : loadable(kAfter);
-  static constexpr int kLoaded = loadable(kBefore) + kLoadedAfter;
+  static constexpr int kVectors = Shape::kAligned ? 1 : 2;
 
  public:
   __device__ __forceinline__ void load(const T* vector) {
-    const Word* first = at_byte<Word>(vector, (kBefore - Shape::kHaloWords) * kWordBytes);
+    const uint4* first = at_byte<uint4>(vector, 0);
     if constexpr (!Shape::kAligned) {
-      offset_ = misalignment(first, kVectorBytes);
-      first = reinterpret_cast<const Word*>(unit_holding<uint4>(first));
+      offset_ = misalignment(vector, kVectorBytes);
+      first = unit_holding<uint4>(vector);
     }
-    constexpr int kWhole = kLoadedAfter / kVectorWords * kVectorWords;
-    Word* const after = words_ + loadable(kBefore);
-    load_words<loadable(kBefore)>(first - loadable(kBefore), words_);
 #pragma unroll
-    for (int i = 0; i < kWhole; i += kVectorWords) load_words<kVectorWords>(first + i, after + i);
-    load_words<kLoadedAfter - kWhole>(first + kWhole, after + kWhole);
+    for (int i = 0; i < kVectors; ++i) {
+      const uint4 loaded = __ldg(first + i);
+      Word* const to = words_ + i * kVectorWords;
+      to[0] = loaded.x;
+      to[1] = loaded.y;
+      to[2] = loaded.z;
+      to[3] = loaded.w;
+    }
   }
 
-  __device__ __forceinline__ void read(Word (&words)[Shape::kWords]) {
-    constexpr int kSpareBefore = loadable(kBefore) - kBefore;
-    if constexpr (kSpareBefore != 0) words_[1] = keeping_alive(words_[1], words_[0]);
-#pragma unroll
-    for (int i = kLoaded - 1; i >= kLoaded - (kLoadedAfter - kAfter); --i)
-      words_[i - 1] = keeping_alive(words_[i - 1], words_[i]);
+  __device__ __forceinline__ void read(Word (&words)[kVectorWords]) {
     if constexpr (Shape::kAligned) {
 #pragma unroll
-      for (int i = 0; i < Shape::kWords; ++i) words[i] = words_[kSpareBefore + i];
+      for (int i = 0; i < kVectorWords; ++i) words[i] = words_[i];
     } else {
+      if constexpr (kPerWord<T> == 1) words_[6] = keeping_alive(words_[6], words_[7]);
       shift_bytes<T>(words_, offset_, words);
     }
   }
 
  private:
-  Word words_[kLoaded];
+  Word words_[kVectors * kVectorWords];
   int offset_ = 0;
 };
 

@@ -1,5 +1,5 @@
-// Windows that span several lanes. Where a thread's own halo would outweigh its
-// vector, each lane keeps only its own columns, and the lanes to its right lend it theirs.
+// The sums along a row. Each lane keeps only its own columns, and the lanes to its right lend it
+// theirs.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -11,6 +11,12 @@
 
 namespace stencils::strips {
 
+/// The `value` of the lane that lies so many `lanes` to the right, which may be none.
+template <class Sum>
+__device__ __forceinline__ Sum from_right(Sum value, int lanes) {
+  return lanes == 0 ? value : __shfl_down_sync(kAllLanes, value, lanes);
+}
+
 /// Adds to `sums` the `others` of the lane `lanes` to the right. Index `j` stands for the channel
 /// of a lane's element `j`, which with three channels differs from lane to lane.
 template <class Shape>
@@ -20,7 +26,7 @@ __device__ __forceinline__ void add_from_right(std::uint32_t (&sums)[Shape::kCha
   constexpr int kChannels = Shape::kChannels;
   std::uint32_t lent[kChannels];
 #pragma unroll
-  for (int j = 0; j < kChannels; ++j) lent[j] = __shfl_down_sync(kAllLanes, others[j], lanes);
+  for (int j = 0; j < kChannels; ++j) lent[j] = from_right(others[j], lanes);
 #pragma unroll
   for (int j = 0; j < kChannels; ++j) sums[(j + lanes * Shape::kElements) % kChannels] += lent[j];
 }
@@ -45,7 +51,7 @@ __device__ __forceinline__ void add_span(std::uint32_t (&sums)[Shape::kChannels]
     add_from_right<Shape>(totals, totals, lanes);
   }
 #pragma unroll
-  for (int j = 0; j < Shape::kChannels; ++j) sums[j] += totals[j];
+  for (int j = 0; j < Shape::kChannels; ++j) sums[j] += kWhole == 0 ? 0 : totals[j];
 }
 
 /// `windows[i]` is `start` plus the window whose leftmost column is the lane's `columns[i]`.
@@ -62,7 +68,7 @@ __device__ __forceinline__ void shared_window_sums(const std::uint32_t* columns,
   for (int i = 0; i < Shape::kElements; ++i) {
     const int last = i + 2 * Shape::kReach;
     const std::uint32_t entering =
-        __shfl_down_sync(kAllLanes, columns[last % Shape::kElements], last / Shape::kElements);
+        from_right(columns[last % Shape::kElements], last / Shape::kElements);
     windows[i] =
         entering + (i < kChannels ? first[i] : windows[i - kChannels] - columns[i - kChannels]);
   }
@@ -75,8 +81,7 @@ __device__ __forceinline__ void add_shared_floats(float (&columns)[Shape::kEleme
   float values[kElements + 2 * Shape::kReach];
 #pragma unroll
   for (int i = 0; i < kElements + 2 * Shape::kReach; ++i) {
-    const float own = columns[i % kElements];
-    values[i] = i < kElements ? own : __shfl_down_sync(kAllLanes, own, i / kElements);
+    values[i] = from_right(columns[i % kElements], i / kElements);
   }
   fixed_window_sums<Shape::kRadius, Shape::kChannels>(values, columns);
 }
