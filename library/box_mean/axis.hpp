@@ -8,6 +8,11 @@
 
 namespace stencils {
 
+/// Whether what lies beside the image adds nothing to a sum.
+constexpr bool adds_zeros(Border border) {
+  return border == Border::valid || border == Border::zero;
+}
+
 /// The window along one direction, cut down so that no cost depends on a radius beyond the image.
 ///
 /// The true sum is that over `radius`, plus `repeats` times a part that is the same everywhere:

@@ -24,7 +24,7 @@ class IntegerColumns {
     const int reach = a.x.radius * kChannels;
     origin_ = first - round_up(reach, kLength);
     end_ = end + reach;
-    if (is_zero_outside()) origin_ = max(origin_, 0);
+    if (adds_zeros(a_.border)) origin_ = max(origin_, 0);
     find_ragged_element();
     left_copy_ = find_copy(first_copied());
     right_copy_ = find_copy(size());
@@ -60,7 +60,7 @@ class IntegerColumns {
     a_.aligned ? step_packets<true>(entering, leaving) : step_packets<false>(entering, leaving);
     if (ragged_source_ >= 0) *shared_at<Word>(ragged_word_) += added - subtracted;
     __syncthreads();
-    if (!is_zero_outside() && a_.border != Border::wrap) copy_border();
+    if (!adds_zeros(a_.border) && a_.border != Border::wrap) copy_border();
   }
 
  private:
@@ -71,10 +71,6 @@ class IntegerColumns {
     /// The row of the next step, if that exists.
     const T* next;
   };
-
-  [[nodiscard]] __device__ __forceinline__ bool is_zero_outside() const {
-    return a_.border == Border::valid || a_.border == Border::zero;
-  }
 
   [[nodiscard]] __device__ __forceinline__ int size() const { return a_.x.size * kChannels; }
 

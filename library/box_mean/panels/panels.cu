@@ -88,7 +88,6 @@ void run(const Job<T>& job, const Plan& plan, Stream stream) {
   const auto width = static_cast<int>(job.x.size);
   const bool is_cut = job.x.border == Border::valid && job.x.radius > 0;
   const int last_run = (width - 1) % kRun + 1;
-  const bool adds_zeros = job.x.border == Border::valid || job.x.border == Border::zero;
   const Arguments<T> a{
       .in = job.in,
       .out = job.out,
@@ -98,9 +97,9 @@ void run(const Job<T>& job, const Plan& plan, Stream stream) {
       .x = NearAxis(job.x.uncut()),
       .y = NearAxis(job.y.uncut()),
       .rounding = job.rounding,
-      .adds_zeros = adds_zeros,
+      .adds_zeros = adds_zeros(job.x.border),
       .wraps = job.x.border == Border::wrap,
-      .writes_border = !adds_zeros || cut.pieces > 1,
+      .writes_border = !adds_zeros(job.x.border) || cut.pieces > 1,
       .byte_bias = job.rounding == Rounding::nearest ? 128U : 0,
       .highest_window = static_cast<int>(job.y.largest_count()),
       .x_of_first_kind = (ceil_div(width, kRun) - kKindsOfRun) * kRun,

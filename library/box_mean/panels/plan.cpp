@@ -138,11 +138,14 @@ Layout lay_out(const Shape& shape, const Plan& plan) {
   l.table_pitch = 2 * (entries_before_steps(radius_y) + round_up(plan.walk_rows, kStep) + kStep);
   l.tables = take(cut.images * plan.walks_down * l.table_pitch);
   l.divisors = take((radius_y + 1) * kDivisorPitch);
+  const int lead = lead_of(shape.element_bytes, static_cast<int>(shape.x.radius));
   // The row may end less than a run after a piece does.
-  const int sums = round_up(cut.pixels, kRun) + (cut.pieces > 1 ? kRun : 0) +
-                   2 * lead_of(shape.element_bytes, static_cast<int>(shape.x.radius));
-  l.tile_pitch = odd_vectors(sums * 4 / columns);
-  l.tile = take(rows * shape.channels * l.tile_pitch);
+  const int read = round_up(cut.pixels, kRun) + (cut.pieces > 1 ? kRun : 0) + 2 * lead;
+  // Zeros that are never written serve the lines to both sides.
+  const int kept =
+      cut.pieces == 1 && adds_zeros(shape.x.border) ? round_up(cut.pixels, columns) + lead : read;
+  l.tile_pitch = odd_vectors(kept * 4 / columns);
+  l.tile = take(rows * shape.channels * l.tile_pitch + (read - kept) * 4 / columns);
   l.means.is_range = cut.pieces == 1 && shape.out_pitch == made && made % (2 * kVectorBytes) != 0;
   l.means.pitch = l.means.is_range ? made : odd_vectors(made) + shape.out_pitch % kVectorBytes;
   l.means.place = take(rows * l.means.pitch + kSpare);

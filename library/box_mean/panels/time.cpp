@@ -64,9 +64,7 @@ Access writes_of(const Shape& shape, const Plan& plan) {
 
 /// A multiprocessor's time for one panel, in nanoseconds, if it holds so many at once.
 double nanoseconds_of(const Shape& shape, const Plan& plan, const Work& w, int resident) {
-  const Border border = shape.x.border;
-  const bool writes_border =
-      border != Border::valid && border != Border::zero && plan.cut.pieces == 1;
+  const bool writes_border = !adds_zeros(shape.x.border) && plan.cut.pieces == 1;
   const double segments = w.row_warps * w.turns;
   const double reads = w.warps * w.read;
   const double accesses = shape.element_bytes == 1 && !shape.is_paired ? 2 * reads : reads;

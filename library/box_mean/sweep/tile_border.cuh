@@ -22,7 +22,7 @@ class TileBorder {
     const int row_elements = a.x.size * kChannels;
     left_ = min(max(-origin_, 0), reach);
     right_ = max(region.first_element + region.elements + reach - row_elements, 0);
-    if (a.border == Border::valid || a.border == Border::zero) {
+    if (adds_zeros(a.border)) {
       // Packets outside the image are zero already; that leaves the rest of the row's last.
       left_ = 0;
       right_ = min(right_, -row_elements & (kPacket<T> - 1));
