@@ -33,6 +33,18 @@ __device__ __forceinline__ std::uint32_t dot_halves(std::uint32_t values, std::u
   return sum;
 }
 
+/// `__byte_perm` for a `choice` whose digits are below 8, which spares the instruction that masks
+/// it.
+__device__ __forceinline__ std::uint32_t pick_bytes(std::uint32_t low, std::uint32_t high,
+                                                    std::uint32_t choice) {
+#ifdef __CUDA_ARCH__
+  asm("prmt.b32 %0, %0, %1, %2;" : "+r"(low) : "r"(high), "r"(choice));
+  return low;
+#else
+  return __byte_perm(low, high, choice);
+#endif
+}
+
 /// `a * b + c` in one instruction. Spelt as `mad.wide`, or in C++, it is split into three.
 __device__ __forceinline__ std::int64_t multiply_add(int a, int b, std::int64_t c) {
 #ifdef __CUDA_ARCH__
@@ -44,6 +56,15 @@ __device__ __forceinline__ std::int64_t multiply_add(int a, int b, std::int64_t 
 #else
   return std::int64_t{a} * b + c;
 #endif
+}
+
+/// Read anew at each call, so that nothing derived from it holds a register until then.
+__device__ __forceinline__ int own_lane() {
+  auto lane = static_cast<int>(threadIdx.x % 32);
+#ifdef __CUDA_ARCH__
+  asm volatile("mov.u32 %0, %%laneid;" : "=r"(lane));
+#endif
+  return lane;
 }
 
 /// `sum` plus the `value` of the lane `distance` below, if there is one. The whole warp calls it.

@@ -103,6 +103,18 @@ TEST_P(Tuned, SmallWindowsThatAreNotSquare) {
   }
 }
 
+// Floats have a kernel for each of these.
+TEST_P(Tuned, EveryWindowOfOneChannelUpToRadius4) {
+  for (int i = 1; i < 25 && !HasFailure(); ++i) {
+    const Radius radius{i / 5, i % 5};
+    const std::int64_t width = 600 / element_bytes(GetParam()) + random_.between(0, 31);
+    const Placement aligned{0, -width & 15};
+    const BoxMeanProblem drawn = problem(width, 2 * radius.y + random_.between(10, 20), 1, radius);
+    EXPECT_TRUE(check("registers", drawn, {aligned, aligned}));
+    EXPECT_TRUE(check("registers", drawn, {{1, aligned.padding + 1}, {2, aligned.padding + 3}}));
+  }
+}
+
 TEST_P(Tuned, TilesOfWholeRowsAndOfPieces) {
   for (int i = 0; i < 2 * count_of(200) && !HasFailure(); ++i) {
     const auto draw = [&] { return random_.between(0, random_.pick({3, 8, 22})); };
@@ -275,73 +287,6 @@ TEST(Sweep, MakesLateStrips) {
     --left;
   }
   EXPECT_EQ(left, 0);
-}
-
-// Bands of many steps, in which the ring comes round, with and without the window's rows in it.
-TEST(Rings, ComeRound) {
-  if (!has_gpu()) GTEST_SKIP() << "no GPU";
-  const auto& variant = find_variant<variants::BoxMeanCall>("rings");
-  RandomProblems random(7);
-  for (const int radius : {13, 64, 128}) {
-    for (const std::int64_t width : {2048, 2047}) {
-      const Border border = width % 2 == 0 ? random.border() : Border::mirror;
-      const BoxMeanProblem problem{
-          ElementType::u8, width, kUnderShim ? 300 : 4000, 1, {{5, radius}, border}};
-      EXPECT_TRUE(check_on_random_pixels(variant, problem, {}, random.engine));
-    }
-  }
-}
-
-TEST(Rings, OfEveryReachAlignedOrNot) {
-  if (!has_gpu()) GTEST_SKIP() << "no GPU";
-  const auto& variant = find_variant<variants::BoxMeanCall>("rings");
-  RandomProblems random(4);
-  for (int channels = 1; channels <= kMaxChannels; ++channels) {
-    for (int x = 0; x <= std::min(128, 192 / channels); x += kUnderShim && x > 3 ? 13 : 1) {
-      const Radius radius{x, random.between(0, random.one_in(4) ? 128 : 20)};
-      const bool aligned = random.one_in(2);
-      const std::int64_t least = x + 16 + random.between(0, random.pick({40, 2200}) / channels);
-      const std::int64_t width = aligned ? (least + 15) / 16 * 16 : least;
-      const std::int64_t height = radius.y + random.between(1, kUnderShim ? 20 : 500);
-      BoxMeanOptions options{radius, random.border(), random.rounding()};
-      if (!aligned && options.border == Border::wrap) options.border = Border::valid;
-      const Placements placements = aligned
-                                        ? Placements{{0, 16}, {}}
-                                        : Placements{{random.between(0, 15), random.between(0, 5)},
-                                                     {random.between(0, 15), 1}};
-      ASSERT_TRUE(check_on_random_pixels(
-          variant, {ElementType::u8, width, height, channels, options, random.pick({1, 1, 1, 2})},
-          placements, random.engine));
-    }
-  }
-}
-
-// The halo, which is whole sectors where it can be, would be longer than these rows.
-TEST(Rings, WrapRowsThatAreHardlyWiderThanTheRadius) {
-  if (!has_gpu()) GTEST_SKIP() << "no GPU";
-  const auto& variant = find_variant<variants::BoxMeanCall>("rings");
-  RandomProblems random(8);
-  for (const std::int64_t width : {16, 48}) {
-    const BoxMeanProblem problem{ElementType::u8, width, 20, 1, {{width - 1, 2}, Border::wrap}};
-    EXPECT_TRUE(check_on_random_pixels(variant, problem, {}, random.engine));
-  }
-}
-
-// Every width and height that an edge can leave occurs, with the largest sums and with those just
-// below. The radii lie to either side of where the division changes its scale.
-TEST(Rings, DivideExactly) {
-  if (!has_gpu()) GTEST_SKIP() << "no GPU";
-  const auto& variant = find_variant<variants::BoxMeanCall>("rings");
-  for (const int radius : {0, 2, 3, 44, 45, 128}) {
-    const BoxMeanProblem problem{ElementType::u8, 2 * radius + 16, 2 * radius + 4, 1, {radius}};
-    std::vector<std::uint8_t> input(problem.elements(), 255);
-    for (const int centre : {255, 254}) {
-      input[radius * problem.width + radius] = centre;
-      const auto output = run_box_mean(variant, problem, input);
-      ASSERT_TRUE(output);
-      EXPECT_TRUE(matches_reference(variant, problem, input, *output)) << radius;
-    }
-  }
 }
 
 TEST(Tiles, GoDownFirstOnLongRows) {

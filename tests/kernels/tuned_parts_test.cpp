@@ -127,7 +127,10 @@ TEST(RingsPlan, CoversTheImageWithinEachDevice) {
       const rings::Plan plan =
           rings::make_plan({1, axis, axis, 1, axis.size % 16 == 0}, device).value_or(rings::Plan{});
       EXPECT_GE(plan.strips * plan.strip_elements, axis.size + plan.layout.lead) << radius;
-      EXPECT_GE(plan.bands * plan.band_rows, axis.size);
+      for (const rings::Bands& bands : {plan.outer, plan.inner}) {
+        EXPECT_GE(bands.count * bands.rows, axis.size);
+        EXPECT_LT((bands.count - 1) * bands.rows, axis.size);
+      }
       EXPECT_LE(plan.layout.bytes, device.shared_per_block);
     }
   }
@@ -169,6 +172,9 @@ TEST(Choice, FollowsTheWindowAndTheShape) {
   EXPECT_EQ(kernel_for<float>(160, 160, 2, 600, 4), Kernel::tiles);
   EXPECT_EQ(kernel_for<std::uint16_t>(128, 128, 2, 2700, 3), Kernel::tiles);
   EXPECT_EQ(kernel_for<std::uint8_t>(16384, 16384, 8), Kernel::strips);
+  EXPECT_EQ(kernel_for<std::uint16_t>(10001, 13421, {1, 4}), Kernel::strips);
+  EXPECT_EQ(kernel_for<Half>(10001, 13421, {0, 3}), Kernel::strips);
+  EXPECT_EQ(kernel_for<BFloat16>(8192, 8192, 8), Kernel::strips);
   EXPECT_EQ(kernel_for<std::uint8_t>(16384, 16384, 24), Kernel::rings);
   EXPECT_EQ(kernel_for<std::uint8_t>(28, 28, 2, 60'000), Kernel::stacks);
   EXPECT_EQ(kernel_for<Half>(99, 99, 2, 10'000), Kernel::panels);

@@ -17,13 +17,15 @@ using Byte = std::uint8_t;
 
 static_assert(kAlignment == kVectorBytes);
 
-/// A block's y counts warps. The grid's x counts strips, and its y bands.
+/// A block's y counts warps. The grid's x counts the regions of an image, the outer strips' first.
 struct Arguments {
   ImageView<const Byte> in;
   ImageView<Byte> out;
   NearAxis x;
   NearAxis y;
   Border border;
+  /// Whether the border adds nothing to a sum.
+  bool adds_zeros;
   Division division;
   Batch batch;
   Plan plan;
@@ -45,15 +47,29 @@ struct Region {
 };
 
 __device__ __forceinline__ Region find_region(const Arguments& a) {
-  const int top = static_cast<int>(blockIdx.y) * a.plan.band_rows;
-  const int rows = uniform(min(a.y.size - top, a.plan.band_rows));
+  const Plan& plan = a.plan;
+  const auto outer_blocks = static_cast<unsigned>(plan.outer_strips() * plan.outer.count);
+  const bool is_outer = blockIdx.x < outer_blocks;
+  const unsigned block = is_outer ? blockIdx.x : blockIdx.x - outer_blocks;
+  const unsigned strips = is_outer ? plan.outer_strips() : plan.inner_strips();
+  const auto band = static_cast<int>(block / strips);
+  const auto across = static_cast<int>(block % strips);
+  const int strip = is_outer ? across * (plan.strips - 1) : 1 + across;
+  const int band_rows = is_outer ? plan.outer.rows : plan.inner.rows;
+  const int top = band * band_rows;
+  const int rows = uniform(min(a.y.size - top, band_rows));
   // Neighbouring bands run in opposite directions, to reach the rows they share together.
-  const bool upward = blockIdx.y % 2 == 0;
-  return {.first_element = uniform(static_cast<int>(blockIdx.x) * a.plan.strip_elements),
+  const bool upward = band % 2 == 0;
+  return {.first_element = uniform(strip * plan.strip_elements),
           .start_row = uniform(upward ? top + rows - 1 : top),
           .direction = uniform(upward ? -1 : 1),
           .rows = rows,
           .steps = ceil_div(rows, kStepRows)};
+}
+
+/// The image's element at the start of the ring's rows.
+__device__ __forceinline__ int first_in_ring(const Arguments& a, const Region& region) {
+  return region.first_element - a.plan.layout.lead - a.plan.halo;
 }
 
 /// A warp moves a row in pieces of a vector a lane.
@@ -65,9 +81,9 @@ __device__ __forceinline__ int own_byte(int piece) {
   return piece * kPieceBytes + static_cast<int>(threadIdx.x) * kVectorBytes;
 }
 
-/// For a `place` up to twice the ring's `size`.
-__device__ __forceinline__ int in_ring(unsigned place, unsigned size) {
-  return static_cast<int>(min(place, place - size));
+/// For a `place` up to twice the ring's `size`. As a minimum it would leave the uniform registers.
+__device__ __forceinline__ int in_ring(int place, int size) {
+  return place >= size ? place - size : place;
 }
 
 }  // namespace stencils::rings

@@ -20,11 +20,9 @@ class Loader {
 
  public:
   __device__ __forceinline__ Loader(const Arguments& a, const Region& region)
-      : a_(a),
-        region_(region),
-        origin_(region.first_element - a.plan.layout.lead - a.plan.halo),
-        margins_(a, origin_) {
-    image_ = pinned(own_input(a).data);
+      : a_(a), region_(region), origin_(first_in_ring(a, region)), margins_(a, origin_) {
+    image_ = pinned(own_input(a).data + own_start());
+    own_ = shared_address(own_byte(0));
     const int elements = a.row_elements;
     const int slack = kAligned ? 0 : kVectorBytes - 1;
 #pragma unroll
@@ -36,6 +34,7 @@ class Loader {
       const bool exists = element >= -slack && element < elements + slack;
       sources_[piece] = exists ? element : 0;
       sizes_[piece] = exists ? kVectorBytes : 0;
+      shifted_[piece] = shared_address(min(own_byte(piece), a.plan.layout.columns - kVectorBytes));
     }
     const int outer = kAligned ? 0 : kOuterRows;
     const int behind = region.direction > 0 ? region.start_row : a.y.size - 1 - region.start_row;
@@ -45,7 +44,7 @@ class Loader {
   }
 
   /// Starts the copy of the row at `offset`.
-  __device__ __forceinline__ void start(Byte* to, int offset) const {
+  __device__ __forceinline__ void start(int to, int offset) const {
     if (is_plain(offset)) {
       start_vectors(to, plain_pixels(offset));
       return;
@@ -55,12 +54,12 @@ class Loader {
     if (kAligned || (row >= kOuterRows && row < a_.y.size - kOuterRows)) {
       start_vectors(to, pixels, row >= 0);
     } else {
-      start_exactly(to, pixels, row >= 0 ? a_.row_elements : 0);
+      start_exactly(in_shared<Byte>(to), pixels - own_start(), row >= 0 ? a_.row_elements : 0);
     }
   }
 
   /// Completes that row, once it has arrived.
-  __device__ __forceinline__ void finish(Byte* row, int offset) const {
+  __device__ __forceinline__ void finish(int row, int offset) const {
     int source = region_.row(offset);
     if (!kAligned && !is_plain(offset)) source = max(source_row(unhoistable(offset)), 0);
     finish_from(row, pixels_of(source));
@@ -79,22 +78,22 @@ class Loader {
   }
 
   /// `start` for a row that needs no care at its ends.
-  __device__ __forceinline__ void start_vectors(Byte* to, const Byte* pixels,
+  __device__ __forceinline__ void start_vectors(int to, const Byte* pixels,
                                                 bool exists = true) const {
     // A vector that does not exist is not read. Only aligned rows wrap round.
-    const Byte* const first =
-        at_byte<Byte>(unit_holding<uint4>(pixels + (origin_ + own_byte(0))), 0);
+    const Byte* const first = at_byte<Byte>(unit_holding<uint4>(pixels), 0);
 #pragma unroll
     for (int piece = 0; piece < kPieces; ++piece) {
-      start_vector_copy_if(own_byte(piece) < a_.plan.layout.row_bytes, to + own_byte(piece),
+      start_vector_copy_if(own_byte(piece) < a_.plan.layout.row_bytes,
+                           &at_address<Byte>(own_ + to, piece * kPieceBytes),
                            kAligned ? pixels + sources_[piece] : first + piece * kPieceBytes,
                            exists ? sizes_[piece] : 0);
     }
   }
 
   /// `finish` for a row that came from `pixels`.
-  __device__ __forceinline__ void finish_from(Byte* row, const Byte* pixels) const {
-    if (!kAligned) align(row, shift_of(pixels));
+  __device__ __forceinline__ void finish_from(int row, const Byte* pixels) const {
+    if (!kAligned) align(row, misalignment(pixels, kVectorBytes));
     margins_.fill(row);
   }
 
@@ -118,14 +117,14 @@ class Loader {
     return row_after(image_, row, static_cast<int>(a_.in.pitch));
   }
 
-  /// How far the ring's first element lies into its aligned vector.
-  [[nodiscard]] __device__ __forceinline__ int shift_of(const Byte* pixels) const {
-    return misalignment(pixels + origin_, kVectorBytes);
+  /// The element that this lane's pointers to a row point at.
+  [[nodiscard]] __device__ __forceinline__ int own_start() const {
+    return kAligned ? 0 : origin_ + own_byte(0);
   }
 
   /// Reads nothing but the row's `elements`. The vectors that its ends cut go a byte a lane.
   __device__ __forceinline__ void start_exactly(Byte* to, const Byte* pixels, int elements) const {
-    const int first = origin_ - shift_of(pixels);
+    const int first = origin_ - misalignment(pixels + origin_, kVectorBytes);
     const int row_bytes = a_.plan.layout.row_bytes;
 #pragma unroll
     for (int piece = 0; piece < kPieces; ++piece) {
@@ -148,14 +147,14 @@ class Loader {
     }
   }
 
-  __device__ __forceinline__ void align(Byte* row, int shift) const {
+  __device__ __forceinline__ void align(int row, int shift) const {
     const int last = a_.plan.layout.columns - kVectorBytes;
     uint4 vectors[kPieces];
     __syncwarp();
     const auto read_from = [&](int first) {
 #pragma unroll
       for (int piece = 0; piece < kPieces; ++piece) {
-        const auto* const pair = at_byte<uint4>(row, min(own_byte(piece), last));
+        const auto* const pair = &at_address<uint4>(shifted_[piece] + row);
         const uint4 low = pair[0];
         const uint4 high = pair[1];
         const Word words[] = {low.x, low.y, low.z, low.w, high.x, high.y, high.z, high.w};
@@ -173,7 +172,7 @@ class Loader {
     __syncwarp();
 #pragma unroll
     for (int piece = 0; piece < kPieces; ++piece) {
-      if (own_byte(piece) <= last) *at_byte<uint4>(row, own_byte(piece)) = vectors[piece];
+      write_if(own_byte(piece) <= last, shifted_[piece] + row, vectors[piece]);
     }
   }
 
@@ -186,6 +185,9 @@ class Loader {
   /// The elements of a row that this lane's vectors hold, and how many bytes of those it reads.
   int sources_[kPieces];
   int sizes_[kPieces];
+  /// In the ring's first row, the addresses of its first vector and of those that it shifts.
+  int own_ = 0;
+  int shifted_[kPieces];
   /// The offsets of the rows that need no border, and may be read in whole vectors.
   int first_plain_;
   unsigned plain_count_;

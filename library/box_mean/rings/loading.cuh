@@ -19,8 +19,8 @@ __device__ __forceinline__ void load_rows(const Arguments& a, const Region& regi
   const Plan& plan = a.plan;
   const Layout& layout = plan.layout;
   const Loader<kAligned> loader(a, region);
-  Byte* const entering = dynamic_shared<Byte>() + warp * layout.row_bytes;
-  Byte* const leaving = entering + layout.to_leaving;
+  const int entering = warp * layout.row_bytes;
+  const int leaving = entering + layout.to_leaving;
   const auto rereads = [&](int step) { return !plan.keeps_rows && step >= 0; };
   int next_step = -plan.warm_up_steps;
   int next_place = 0;
@@ -52,11 +52,12 @@ __device__ __forceinline__ void load_rows(const Arguments& a, const Region& regi
   // own.
   const auto load_steadily = [&](auto rereading) {
     const std::int64_t pitch = region.direction * a.in.pitch;
-    const std::int64_t to_next = plan.steps_ahead * kStepRows * pitch;
-    const std::int64_t to_leaving = -2 * a.y.radius * pitch;
+    const std::int64_t to_step = unhoistable(kStepRows * pitch);
+    const std::int64_t to_next = unhoistable(plan.steps_ahead * to_step);
+    const std::int64_t to_leaving = unhoistable(-2 * a.y.radius * pitch);
     const Byte* pixels = loader.plain_pixels(first_steady * kStepRows + warp + a.y.radius);
 #pragma unroll 1
-    for (int step = first_steady; step < end_steady; ++step, pixels += kStepRows * pitch) {
+    for (int step = first_steady; step < end_steady; ++step, pixels += to_step) {
       wait_for_step();
       loader.finish_from(entering + place, pixels);
       if (rereading) loader.finish_from(leaving + place, pixels + to_leaving);

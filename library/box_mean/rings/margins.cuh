@@ -8,27 +8,23 @@
 namespace stencils::rings {
 
 /// Writes the border's pixels that lie beside the image in a row of the ring. Every row is filled
-/// alike, so each lane works out its share once. The loader itself provides those of `wrap`.
+/// alike, so each lane works out its share once. The loader itself provides those of `wrap`, and
+/// the column warps the zeros.
 class Margins {
   static constexpr int kFills = 2 * kLongestReach / kWarpSize;
   static constexpr int kFillsAtOnce = 4;
-  /// The bytes of its neighbours that an unaligned row's vectors bring to either side.
-  static constexpr int kMostStrays = 2 * kVectorBytes;
   static constexpr int kNothing = -0x10000;
 
  public:
   /// For rows that start at the image's element `origin`.
-  __device__ __forceinline__ Margins(const Arguments& a, int origin)
-      : repeats_(a.border != Border::valid && a.border != Border::zero) {
+  __device__ __forceinline__ Margins(const Arguments& a, int origin) {
 #pragma unroll
     for (int& fill : fills_) fill = kNothing;
-    if (a.border == Border::wrap) return;
+    if (a.adds_zeros || a.border == Border::wrap) return;
     const int channels = a.in.channels;
     const int columns = a.plan.layout.columns;
-    // Zeros are there already, but for the strays.
-    const int widest = repeats_ ? a.reach : min(a.reach, a.plan.is_aligned ? 0 : +kMostStrays);
-    const int left = min(max(-origin, 0), widest);
-    filled_ = left + min(max(origin + columns - a.row_elements, 0), widest);
+    const int left = min(max(-origin, 0), a.reach);
+    filled_ = left + min(max(origin + columns - a.row_elements, 0), a.reach);
 #pragma unroll
     for (int i = 0; i < kFills && i * kWarpSize < filled_; ++i) {
       const int k = i * kWarpSize + static_cast<int>(threadIdx.x);
@@ -41,16 +37,9 @@ class Margins {
     }
   }
 
-  __device__ __forceinline__ void fill(Byte* row) const {
+  __device__ __forceinline__ void fill(int place) const {
     if (filled_ == 0) return;
-    if (!repeats_) {
-      __syncwarp();
-#pragma unroll
-      for (int i = 0; i < 2 * kMostStrays / kWarpSize; ++i) {
-        if (fills_[i] >= 0) row[fills_[i] >> 16] = 0;
-      }
-      return;
-    }
+    Byte* const row = &at_address<Byte>(shared_address(place));
 #pragma unroll
     for (int first = 0; first < kFills; first += kFillsAtOnce) {
       if (first * kWarpSize >= filled_) break;
@@ -69,7 +58,6 @@ class Margins {
   }
 
  private:
-  bool repeats_;
   int filled_ = 0;
   /// Where each goes, in the high half, and where it comes from.
   int fills_[kFills];

@@ -64,33 +64,46 @@ bool plan_strips(const Task& task, const DeviceLimits& device, int elements, int
   return false;
 }
 
+/// The `most`, or fewer if that makes them no taller.
+Bands bands_of(int height, int most) {
+  const int rows = round_up(ceil_div(height, most), kStepRows);
+  return {ceil_div(height, rows), rows};
+}
+
 // NOLINTBEGIN(modernize-use-std-numbers): a fitted weight may lie near one by chance
-/// The weights are fitted to an H100's cold times on random problems.
-double predict_time(const Task& task, const DeviceLimits& device, const Plan& plan) {
+/// In microseconds. The weights are fitted to Hopper's cold times on random problems.
+double time_of_block(const Task& task, const Plan& plan, bool is_outer) {
   const Border border = task.x.border;
-  const bool repeats = border != Border::valid && border != Border::zero && border != Border::wrap;
-  const double filled = repeats ? static_cast<int>(task.x.radius) * task.channels / 100.0 : 0;
+  const bool fills = is_outer && !adds_zeros(border) && border != Border::wrap;
+  const bool is_cut = is_outer && border == Border::valid && task.x.radius > 0;
+  const double filled = fills ? static_cast<int>(task.x.radius) * task.channels / 100.0 : 0;
   const double shifts = plan.is_aligned ? 0 : 1;
   const double rereads = plan.keeps_rows ? 0 : 1;
   const double columns = plan.layout.columns / 1000.0;
-  const int rows = std::min(plan.band_rows, static_cast<int>(task.y.size));
+  const int rows =
+      std::min((is_outer ? plan.outer : plan.inner).rows, static_cast<int>(task.y.size));
   const int cut_rows =
       border == Border::valid ? std::min(rows, static_cast<int>(task.y.radius)) : 0;
 
-  const double step = 0.51 + 0.283 * columns + 0.141 * shifts + 0.042 * filled +
+  const double step = 0.498 + 0.234 * columns + shifts * (0.0552 + 0.0186 * task.channels) +
+                      0.0308 * filled + (is_cut ? 0.0714 : 0) +
                       (plan.steps_ahead < kMostStepsAhead ? 0.02 : 0) +
-                      rereads * (0.067 * columns + 0.162 * shifts + (repeats ? 0.132 : 0));
-  const double warm_up_step = 0.295 + 0.256 * shifts + 0.069 * filled;
-  const double block = 1.86 + step * ceil_div(rows, kStepRows) + warm_up_step * plan.warm_up_steps +
-                       0.037 * cut_rows;
+                      rereads * (0.011 * columns + 0.16 * shifts + (fills ? 0.0389 : 0));
+  const double warm_up_step = 0.267 + 0.263 * shifts + 0.0616 * filled;
+  return 2.43 + step * ceil_div(rows, kStepRows) + warm_up_step * plan.warm_up_steps +
+         0.0124 * cut_rows;
+}
+
+double predict_time(const Task& task, const DeviceLimits& device, const Plan& plan) {
+  const double block = std::max(time_of_block(task, plan, true), time_of_block(task, plan, false));
   // A multiprocessor holds one block.
   const double threads =
-      block * std::ceil(1.0 * plan.strips * plan.bands * task.images / device.multiprocessors);
+      block * std::ceil(1.0 * plan.blocks() * task.images / device.multiprocessors);
   // L2 serves the leaving rows of a window up to about this radius.
   constexpr int kLargestCached = 40;
   const double kilobytes = 1e-3 * plan.strips * plan.strip_elements *
                            static_cast<int>(task.y.size) * task.images / device.multiprocessors;
-  const double memory = task.y.radius > kLargestCached ? 0.139 * rereads * kilobytes : 0;
+  const double memory = !plan.keeps_rows && task.y.radius > kLargestCached ? 0.139 * kilobytes : 0;
   return 3.74 + std::max(threads, memory);
 }
 // NOLINTEND(modernize-use-std-numbers)
@@ -113,12 +126,21 @@ std::optional<Plan> make_plan(const Task& task, const DeviceLimits& device) {
           !plan_strips(task, device, elements, strips, plan)) {
         continue;
       }
-      for (const int waves : {1, 2, 3}) {
-        const int bands = std::max(waves * device.multiprocessors / plan.strips / task.images, 1);
-        plan.band_rows = round_up(ceil_div(height, bands), kStepRows);
-        plan.bands = ceil_div(height, plan.band_rows);
+      const auto offer = [&](int inner, int outer) {
+        plan.inner = bands_of(height, inner);
+        plan.outer = bands_of(height, outer);
         plan.microseconds = predict_time(task, device, plan);
         choice.offer(plan, plan.microseconds);
+      };
+      for (const int waves : {1, 2, 3}) {
+        const int blocks = waves * device.multiprocessors / task.images;
+        const int bands = std::max(blocks / plan.strips, 1);
+        offer(bands, bands);
+        if (task.x.border != Border::valid || plan.inner_strips() == 0) continue;
+        for (const int inner : {bands, bands - 1}) {
+          const int outer = (blocks - plan.inner_strips() * inner) / plan.outer_strips();
+          if (inner > 0 && outer > inner) offer(inner, outer);
+        }
       }
     }
   }

@@ -61,6 +61,12 @@ struct Layout {
   }
 };
 
+/// Those of one strip.
+struct Bands {
+  int count;
+  int rows;
+};
+
 /// How an image is divided among blocks: into strips from side to side, and those into bands.
 struct Plan {
   int strip_elements;
@@ -76,11 +82,18 @@ struct Plan {
   /// The most, or one fewer to make room for the window.
   int steps_ahead;
   int strips;
-  int band_rows;
-  int bands;
+  /// Of the first and the last strip, which are slower where an edge cuts windows, and of the rest.
+  Bands outer;
+  Bands inner;
   Layout layout;
   /// As predicted.
   double microseconds;
+
+  [[nodiscard]] constexpr int outer_strips() const { return strips == 1 ? 1 : 2; }
+  [[nodiscard]] constexpr int inner_strips() const { return strips - outer_strips(); }
+  [[nodiscard]] constexpr int blocks() const {
+    return outer_strips() * outer.count + inner_strips() * inner.count;
+  }
 };
 
 /// What a plan depends on.

@@ -16,16 +16,18 @@ namespace {
 template <int kChannels, bool kAligned>
 __global__ void __launch_bounds__(kWarps* kWarpSize, 1)
     blur_rings(const __grid_constant__ Arguments a) {
-  // Each kind of warp works out its own values, which lets the compiler keep those of the row warps
-  // in uniform registers.
+  // Each kind of warp works out its own number, which lets the compiler keep that of a row warp in
+  // a uniform register. None is to spare: one that spills waits behind the copies, and costs a
+  // fifth.
   const auto warp = [] { return uniform(static_cast<int>(threadIdx.y)); };
   const int kind = warp() / kStepRows;
+  const Region region = find_region(a);
   if (kind < kRowWarps / kStepRows) {
-    make_rows<kChannels, kAligned>(a, find_region(a), warp());
+    make_rows<kChannels, kAligned>(a, region, warp());
   } else if (kind == kRowWarps / kStepRows) {
-    load_rows<kAligned>(a, find_region(a), warp() - kRowWarps);
+    load_rows<kAligned>(a, region, warp() - kRowWarps);
   } else {
-    sum_columns(a, find_region(a), warp() - kRowWarps - kStepRows);
+    sum_columns(a, region, warp() - kRowWarps - kStepRows);
   }
 }
 
@@ -57,6 +59,7 @@ void run(const Job<Byte>& job, const Plan& plan, Stream stream) {
         .x = NearAxis(job.x),
         .y = NearAxis(job.y),
         .border = job.x.border,
+        .adds_zeros = adds_zeros(job.x.border),
         .division = {static_cast<int>(job.x.full_count()), static_cast<int>(job.y.full_count()),
                      job.rounding},
         .batch = job.batch,
@@ -65,7 +68,7 @@ void run(const Job<Byte>& job, const Plan& plan, Stream stream) {
         .reach = static_cast<int>(job.x.radius) * job.in.channels,
     };
     launch(kernel,
-           {dim3(plan.strips, plan.bands, part.batch.count), dim3(kWarpSize, kWarps),
+           {dim3(plan.blocks(), 1, part.batch.count), dim3(kWarpSize, kWarps),
             static_cast<std::size_t>(plan.layout.bytes)},
            stream, a);
   });

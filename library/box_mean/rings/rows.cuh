@@ -19,7 +19,8 @@ class RunSums {
  public:
   /// For the row whose first mean's column lies at `place` in shared memory.
   __device__ __forceinline__ RunSums(const Arguments& a, int place, int lane) : a_(a) {
-    start_first_window(place, lane);
+    // Its reads are best started early, but four channels lack the registers for that.
+    if constexpr (kChannels != 4) start_first_window(place, lane);
     const Byte* const own = in_shared<Byte>(place + 2 * first_of_run(a, lane));
     const int reach = a.reach;
     if (kChannels % 2 != 0 && (reach & 1) != 0) {
@@ -27,6 +28,7 @@ class RunSums {
     } else {
       kChannels != 4 && (reach & 2) != 0 ? follow<2>(own) : follow<0>(own);
     }
+    if constexpr (kChannels == 4) start_first_window(place, lane);
   }
 
   /// The sum of a window is the base of its chain plus its change. The whole warp calls it.
@@ -123,7 +125,7 @@ __device__ __forceinline__ void make_rows(const Arguments& a, const Region& regi
     sums.find_bases(bases);
     Word run[kRunWords];
     means.divide(bases, sums.changes(), region.row(offset), run);
-    writer.write(run, lane, offset - warp);
+    writer.write(run, own_lane(), offset - warp);
   }
   sit_out(offset / kStepRows + 1, region.steps + kDrainingSteps);
 }

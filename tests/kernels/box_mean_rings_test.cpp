@@ -1,0 +1,110 @@
+#include <algorithm>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "library/box_mean/rings/plan.hpp"
+#include "tests/kernels/box_mean_support.hpp"
+#include "tests/kernels/random_problems.hpp"
+
+namespace stencils::test {
+namespace {
+
+// Bands of many steps, in which the ring comes round, with and without the window's rows in it.
+TEST(Rings, ComeRound) {
+  if (!has_gpu()) GTEST_SKIP() << "no GPU";
+  const auto& variant = find_variant<variants::BoxMeanCall>("rings");
+  RandomProblems random(7);
+  for (const int radius : {13, 64, 128}) {
+    for (const std::int64_t width : {2048, 2047}) {
+      const Border border = width % 2 == 0 ? random.border() : Border::mirror;
+      const BoxMeanProblem problem{
+          ElementType::u8, width, kUnderShim ? 300 : 4000, 1, {{5, radius}, border}};
+      EXPECT_TRUE(check_on_random_pixels(variant, problem, {}, random.engine));
+    }
+  }
+}
+
+TEST(Rings, OfEveryReachAlignedOrNot) {
+  if (!has_gpu()) GTEST_SKIP() << "no GPU";
+  const auto& variant = find_variant<variants::BoxMeanCall>("rings");
+  RandomProblems random(4);
+  for (int channels = 1; channels <= kMaxChannels; ++channels) {
+    for (int x = 0; x <= std::min(128, 192 / channels); x += kUnderShim && x > 3 ? 13 : 1) {
+      const Radius radius{x, random.between(0, random.one_in(4) ? 128 : 20)};
+      const bool aligned = random.one_in(2);
+      const std::int64_t least = x + 16 + random.between(0, random.pick({40, 2200}) / channels);
+      const std::int64_t width = aligned ? (least + 15) / 16 * 16 : least;
+      const std::int64_t height = radius.y + random.between(1, kUnderShim ? 20 : 500);
+      BoxMeanOptions options{radius, random.border(), random.rounding()};
+      if (!aligned && options.border == Border::wrap) options.border = Border::valid;
+      const Placements placements = aligned
+                                        ? Placements{{0, 16}, {}}
+                                        : Placements{{random.between(0, 15), random.between(0, 5)},
+                                                     {random.between(0, 15), 1}};
+      ASSERT_TRUE(check_on_random_pixels(
+          variant, {ElementType::u8, width, height, channels, options, random.pick({1, 1, 1, 2})},
+          placements, random.engine));
+    }
+  }
+}
+
+// The halo, which is whole sectors where it can be, would be longer than these rows.
+TEST(Rings, WrapRowsThatAreHardlyWiderThanTheRadius) {
+  if (!has_gpu()) GTEST_SKIP() << "no GPU";
+  const auto& variant = find_variant<variants::BoxMeanCall>("rings");
+  RandomProblems random(8);
+  for (const std::int64_t width : {16, 48}) {
+    const BoxMeanProblem problem{ElementType::u8, width, 20, 1, {{width - 1, 2}, Border::wrap}};
+    EXPECT_TRUE(check_on_random_pixels(variant, problem, {}, random.engine));
+  }
+}
+
+// Every width and height that an edge can leave occurs, with the largest sums and with those just
+// below. The radii lie to either side of where the division changes its scale.
+TEST(Rings, DivideExactly) {
+  if (!has_gpu()) GTEST_SKIP() << "no GPU";
+  const auto& variant = find_variant<variants::BoxMeanCall>("rings");
+  for (const int radius : {0, 2, 3, 44, 45, 128}) {
+    const BoxMeanProblem problem{ElementType::u8, 2 * radius + 16, 2 * radius + 4, 1, {radius}};
+    std::vector<std::uint8_t> input(problem.elements(), 255);
+    for (const int centre : {255, 254}) {
+      input[radius * problem.width + radius] = centre;
+      const auto output = run_box_mean(variant, problem, input);
+      ASSERT_TRUE(output);
+      EXPECT_TRUE(matches_reference(variant, problem, input, *output)) << radius;
+    }
+  }
+}
+
+// The planner decides that, so this draws problems until enough of them have it.
+TEST(Rings, GiveTheOuterStripsMoreBands) {
+  if (!has_gpu()) GTEST_SKIP() << "no GPU";
+  const auto& variant = find_variant<variants::BoxMeanCall>("rings");
+#ifdef STENCILS_SHIM
+  const shim::Device before = std::exchange(shim::device, {.multiprocessors = 11});
+#endif
+  RandomProblems random(14);
+  int left = kUnderShim ? 4 : 24;
+  for (int draw = 0; draw < 100'000 && left > 0; ++draw) {
+    const Radius radius{random.between(1, 48), random.between(0, 40)};
+    const int channels = random.pick({1, 3});
+    const std::int64_t width = random.between(2400, kUnderShim ? 3600 : 12'000) / channels;
+    const std::int64_t height = radius.y + random.between(1, kUnderShim ? 200 : 3000);
+    const auto plan =
+        rings::make_plan({channels, make_axis(width, radius.x, Border::valid),
+                          make_axis(height, radius.y, Border::valid), 1, width % 16 == 0},
+                         current_limits());
+    if (!plan || plan->outer.count == plan->inner.count) continue;
+    EXPECT_TRUE(check_on_random_pixels(
+        variant, {ElementType::u8, width, height, channels, {radius}}, {}, random.engine));
+    --left;
+  }
+#ifdef STENCILS_SHIM
+  shim::device = before;
+#endif
+  EXPECT_EQ(left, 0);
+}
+
+}  // namespace
+}  // namespace stencils::test
