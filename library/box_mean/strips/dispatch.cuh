@@ -37,7 +37,8 @@ Arguments<T> divide_image(const Job<T>& job) {
       .first_row = row_margin,
       .end_row = row_margin + batches * Shape::kBatch,
       .inside_warps = has_inside ? ceil_div(end - slack, Shape::kStoringLanes) : 0,
-      .rows_per_strip = 0,
+      .rows_per_strip = Shape::kBatch,
+      .prefetches = false,
       .left_end = has_inside ? (first + slack) * Shape::kElements : row_elements,
       .right_begin = has_inside ? (end - slack) * Shape::kElements : row_elements,
       .cap_rows = 0,
@@ -45,32 +46,33 @@ Arguments<T> divide_image(const Job<T>& job) {
   };
 }
 
-/// The rows of a strip, for an image whose inside has `rows` and takes `warps_across`.
-template <class Shape>
-int strip_rows(int rows, std::int64_t warps_across, [[maybe_unused]] int radius_y) {
-  if constexpr (kIsFloat<typename Shape::Pixel>) {
-    return Shape::kBatch;
-  } else {
-    const auto warps = [&](int height) { return ceil_div(rows, height) * warps_across; };
-    const int resident = device_attribute(cudaDevAttrMultiProcessorCount) * kWarpsPerBlock *
-                         Shape::kBlocksPerMultiprocessor;
-    // Short, so that L1 still has the rows that leave. But shifting the halo's rows costs more.
-    const bool halo_costs =
-        !Shape::kAligned && (sizeof(typename Shape::Pixel) == 1 || radius_y > 6);
-    int height = halo_costs ? 16 : 8;
-    // A small image is done in one wave of warps, as short as it can be with the GPU kept full.
-    if (warps(height) > resident && warps(2 * height) <= resident) return 2 * height;
-    while (height > kShortestStrip && warps(height / 2) <= resident) height /= 2;
-    return height;
+/// Picks the rows of a strip of integers, for an inside that takes `warps_across`.
+template <class Shape, class T>
+void fit_strips(std::int64_t warps_across, Arguments<T>& a) {
+  const auto warps = [&](int rows) {
+    return ceil_div(a.end_row - a.first_row, rows) * warps_across;
+  };
+  const int resident = device_attribute(cudaDevAttrMultiProcessorCount) * kWarpsPerBlock *
+                       Shape::kBlocksPerMultiprocessor;
+  const bool has_cheap_halo = Shape::kAligned && Shape::kRadius <= 2 && a.y.radius <= 3;
+  int rows = has_cheap_halo ? kShortStrip : kTallStrip;
+  // A small image is done in one wave of warps, as short as it can be with the GPU kept full.
+  if (warps(rows) > resident && warps(2 * rows) <= resident) {
+    rows *= 2;
+  } else if (warps(kShortStrip) <= resident) {
+    rows = kShortStrip;
   }
+  a.rows_per_strip = rows;
+  // It delays the first wave.
+  constexpr int kFewestPrefetchingWaves = 4;
+  a.prefetches = warps(rows) > kFewestPrefetchingWaves * resident;
 }
 
 template <class Shape, class T>
 void run_shape(const Job<T>& job, Stream stream) {
   Arguments<T> a = divide_image<Shape>(job);
   const int warps_across = a.inside_warps + side_warps<Shape>(a);
-  a.rows_per_strip =
-      strip_rows<Shape>(a.end_row - a.first_row, warps_across * job.batch.count, a.y.radius);
+  if constexpr (!kIsFloat<T>) fit_strips<Shape>(warps_across * job.batch.count, a);
   a.cap_rows = round_up(ceil_div(cap_warps<Shape>(a), warps_across), kWarpsPerBlock);
   const std::int64_t block_rows =
       ceil_div(a.cap_rows + ceil_div(a.end_row - a.first_row, a.rows_per_strip), kWarpsPerBlock);

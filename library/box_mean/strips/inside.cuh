@@ -122,6 +122,12 @@ __device__ __forceinline__ void blur_integer_strip(Strip<T> strip, int rows,
   constexpr int kBatch = Shape::kBatch;
   const T* next_leaving = at_byte<T>(strip.in, -a.y.radius * strip.in_step);
   const T* next_entering = next_leaving;
+  // The registers hold too few rows to hide the wait for memory.
+  const T* ahead = at_byte<T>(strip.in, a.y.radius * strip.in_step);
+#pragma unroll
+  for (int i = 0; i < kTallStrip; ++i) {
+    if (a.prefetches && i < rows) prefetch(take_row(ahead, strip.in_step));
+  }
   ColumnSums<Shape> columns;
   if (a.y.radius == Shape::kRadiusDown) {
 #pragma unroll
@@ -144,12 +150,6 @@ __device__ __forceinline__ void blur_integer_strip(Strip<T> strip, int rows,
 #pragma unroll
     for (int i = 0; i < kBatch; ++i) {
       leaving[i].load(take_row(next_leaving, done == 0 && i == 0 ? 0 : strip.in_step));
-    }
-    // The registers hold too few rows to hide the wait for memory.
-    if (done + kBatch < rows) {
-      const T* ahead = next_entering;
-#pragma unroll
-      for (int i = 0; i < kBatch; ++i) prefetch(take_row(ahead, strip.in_step));
     }
 #pragma unroll
     for (int i = 0; i < kBatch; ++i) {

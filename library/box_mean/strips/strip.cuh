@@ -14,8 +14,10 @@
 
 namespace stencils::strips {
 
-/// With fewer rows, a strip would mostly load its halo.
-inline constexpr int kShortestStrip = 4;
+/// The rows of a strip of integers. With fewer it would mostly load its halo, and with more the
+/// warps would scatter over memory's pages.
+inline constexpr int kShortStrip = 4;
+inline constexpr int kTallStrip = 8;
 
 /// Everything that a strip kernel knows at compile time.
 template <class T, int kRadiusValue, int kRadiusDownValue, int kChannelsValue, bool kAlignedValue>
@@ -42,10 +44,14 @@ struct Shape {
 
   /// The rows whose loads are in flight together, as many as the registers hold. For floats that
   /// is a whole strip.
-  static constexpr int kBatch = !kIsFloat<T> ? 2 : kRadiusDown <= 2 ? 4 : 8;
+  static constexpr int kBatch = [] {
+    if (kIsFloat<T>) return kRadiusDown <= 2 ? 4 : 8;
+    return kAligned && kRadius > 2 ? 4 : 2;
+  }();
   /// As many as leave the batch its registers.
   static constexpr int kBlocksPerMultiprocessor = [] {
-    if (!kIsFloat<T>) return 6;
+    if (!kIsFloat<T> && !kAligned) return 6;
+    if (!kIsFloat<T>) return kBatch == 2 ? 8 : kChannels == 1 && kRadius <= 8 ? 5 : 4;
     return kIsHalf<T> && (kRadiusDown > 4 || (kRadiusDown == 3 && !kAligned)) ? 3 : 4;
   }();
 };
@@ -72,6 +78,7 @@ struct Arguments {
   int end_row;
   int inside_warps;
   int rows_per_strip;
+  bool prefetches;
   /// Beside each strip, edge warps cover the elements before `left_end` and from `right_begin` on.
   int left_end;
   int right_begin;
