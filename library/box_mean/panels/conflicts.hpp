@@ -17,6 +17,11 @@ struct Access {
   int group_bytes;
 };
 
+/// A warp's words of column sums, where each of several `channels` has a line of its own.
+constexpr Access writes_to_lines(int channels, int pitch) {
+  return {channels, (32 + channels - 1) / channels, 4, pitch};
+}
+
 /// The turns beyond the first that a warp takes, up to two, on average over the first few.
 constexpr double conflicts_of(const Access& access) {
   constexpr int kLanes = 32;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "library/box_mean/cheapest.hpp"
+#include "library/box_mean/panels/conflicts.hpp"
 #include "library/box_mean/panels/time.hpp"
 
 namespace stencils::panels {
@@ -109,6 +110,12 @@ int pitch_like(int image_pitch, int row_bytes) {
   return round_up(row_bytes + 2 * kVectorBytes, kVectorBytes) + image_pitch % kVectorBytes;
 }
 
+/// Bytes with several channels are limited by their writes to shared memory, and so take more room
+/// where three lanes would meet in a bank.
+bool is_crowded(const Shape& shape, const Access& access) {
+  return shape.element_bytes == 1 && shape.channels > 1 && conflicts_of(access) > 1.5;
+}
+
 Layout lay_out(const Shape& shape, const Plan& plan) {
   const Cut& cut = plan.cut;
   const int pixel_bytes = shape.channels * shape.element_bytes;
@@ -145,9 +152,18 @@ Layout lay_out(const Shape& shape, const Plan& plan) {
   const int kept =
       cut.pieces == 1 && adds_zeros(shape.x.border) ? round_up(cut.pixels, columns) + lead : read;
   l.tile_pitch = odd_vectors(kept * 4 / columns);
+  if (is_crowded(shape, writes_to_lines(shape.channels, l.tile_pitch)))
+    l.tile_pitch += 2 * kVectorBytes;
   l.tile = take(rows * shape.channels * l.tile_pitch + (read - kept) * 4 / columns);
-  l.means.is_range = cut.pieces == 1 && shape.out_pitch == made && made % (2 * kVectorBytes) != 0;
+  // Each of a warp's rows takes a pixel. Short rows are not worth a copy each.
+  const auto crowds = [&](int pitch) {
+    return made >= kShortestBulk &&
+           is_crowded(shape, {kWarpSize / shape.channels, shape.channels, 1, pitch});
+  };
+  l.means.is_range =
+      cut.pieces == 1 && shape.out_pitch == made && made % (2 * kVectorBytes) != 0 && !crowds(made);
   l.means.pitch = l.means.is_range ? made : odd_vectors(made) + shape.out_pitch % kVectorBytes;
+  if (crowds(l.means.pitch)) l.means.pitch += kVectorBytes;
   l.means.place = take(rows * l.means.pitch + kSpare);
   l.end = end;
   return l;

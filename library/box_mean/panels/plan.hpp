@@ -27,6 +27,9 @@ inline constexpr int kDivisorPitch = kKindsOfRun * kRun * 8 + 16;
 inline constexpr int kPanelsAtOnce = 4;
 inline constexpr int kPanelBytes = 64;
 
+/// The bytes from which a row is worth a bulk copy of its own.
+inline constexpr int kShortestBulk = 256;
+
 /// The lanes of a warp write the border in so many orders, and so to different banks.
 inline constexpr int kBorderOrders = 4;
 inline constexpr int kBorderOrderBytes = 4 * kLargestRadius;

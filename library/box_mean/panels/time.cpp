@@ -56,7 +56,7 @@ Access reads_of(const Shape& shape, const Plan& plan) {
 Access writes_of(const Shape& shape, const Plan& plan) {
   constexpr int kSumBytes = 4;
   const int pitch = plan.layout.tile_pitch;
-  if (shape.channels > 1) return {shape.channels, ceil_div(32, shape.channels), kSumBytes, pitch};
+  if (shape.channels > 1) return writes_to_lines(shape.channels, pitch);
   return {plan.down_in_turn(), plan.across_in_turn(), kSumBytes, plan.walk_rows * pitch};
 }
 
