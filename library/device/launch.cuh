@@ -19,15 +19,41 @@ struct LaunchShape {
   std::size_t shared_bytes = 0;
 };
 
-/// `kernel<<<...>>>(arguments...)` with its error checked, in a form that is also plain C++.
-template <class... Parameters, class... Arguments>
-void launch(void (*kernel)(Parameters...), const LaunchShape& shape, cudaStream_t stream,
-            const Arguments&... arguments) {
+inline cudaLaunchConfig_t config_of(const LaunchShape& shape, cudaStream_t stream) {
   cudaLaunchConfig_t config{};
   config.gridDim = shape.grid;
   config.blockDim = shape.block;
   config.dynamicSmemBytes = shape.shared_bytes;
   config.stream = stream;
+  return config;
+}
+
+/// `kernel<<<...>>>(arguments...)` with its error checked, in a form that is also plain C++.
+template <class... Parameters, class... Arguments>
+void launch(void (*kernel)(Parameters...), const LaunchShape& shape, cudaStream_t stream,
+            const Arguments&... arguments) {
+  const cudaLaunchConfig_t config = config_of(shape, stream);
+  check(cudaLaunchKernelEx(&config, kernel, arguments...), "launch a kernel");
+}
+
+/// The same for a kernel that calls `wait_for_previous_kernel` first, and reads nothing that that
+/// one wrote through the read-only path. From Hopper on, its start overlaps that one's end.
+template <class... Parameters, class... Arguments>
+void launch_early(void (*kernel)(Parameters...), const LaunchShape& shape, cudaStream_t stream,
+                  const Arguments&... arguments) {
+  cudaLaunchConfig_t config = config_of(shape, stream);
+#ifdef __CUDACC__
+  cudaFuncAttributes compiled{};
+  check(cudaFuncGetAttributes(&compiled, kernel), "ask for a kernel's architecture");
+  cudaStreamCaptureStatus capture{};
+  check(cudaStreamIsCapturing(stream, &capture), "ask whether a stream is capturing");
+  cudaLaunchAttribute early{};
+  early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+  early.val.programmaticStreamSerializationAllowed = 1;
+  config.attrs = &early;
+  // Code for older GPUs does not wait, and graphs before CUDA 12.3 have no such edge.
+  config.numAttrs = compiled.ptxVersion >= 90 && capture == cudaStreamCaptureStatusNone ? 1 : 0;
+#endif
   check(cudaLaunchKernelEx(&config, kernel, arguments...), "launch a kernel");
 }
 

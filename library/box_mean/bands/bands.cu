@@ -88,8 +88,8 @@ void run(const Job<T>& job, const Plan& plan, std::byte* scratch, Stream stream)
     a.out = part.out;
     grid.z = a.batch.count = part.batch.count;
     fill_table(a, stream);
-    launch(kernel, {grid, dim3(plan.threads), static_cast<std::size_t>(plan.shared_bytes)}, stream,
-           a);
+    launch_early(kernel, {grid, dim3(plan.threads), static_cast<std::size_t>(plan.shared_bytes)},
+                 stream, a);
   });
 }
 

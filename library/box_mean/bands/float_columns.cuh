@@ -94,10 +94,7 @@ class FloatColumns {
                                        LoadedColumn<T, kAttempt>& column) const {
     const int source = needed ? source_element<kChannels>(a_.x, element) : kNoSource;
     const float* const start = a_.starts(band_) + max(source, 0);
-    column.middle = 0;
-    if (source >= 0) {
-      column.middle = kAttempt == Attempt::first ? __ldg(start) : a_.template read<kAttempt>(start);
-    }
+    column.middle = source >= 0 ? a_.template read<kAttempt>(start) : 0;
     leaving_.load(source, column.leaving);
     entering_.load(source, column.entering);
   }

@@ -18,7 +18,9 @@
 #include "library/box_mean/bands/arguments.cuh"
 #include "library/box_mean/bands/float_columns.cuh"
 #include "library/box_mean/bands/table.cuh"
+#include "library/box_mean/float_run.cuh"
 #include "library/box_mean/window_sums.cuh"
+#include "library/device/async_copy.cuh"
 #include "library/device/launch.cuh"
 
 namespace stencils::bands {
@@ -47,16 +49,9 @@ class FloatRows {
   /// its total and that of its tail: the pixels that complete a middle.
   __device__ __forceinline__ void total(int newest, int position, float (&entering)[kChunk]) const {
     const float* const own = row_of(chunk_start(newest));
-    const int tail_length = unhoistable(2 * a_.x.radius % kChunk);
-    float sum = kEmptySum<float>;
-    float tail = kEmptySum<float>;
 #pragma unroll
     for (int i = 0; i < kChunk; ++i) entering[i] = own[i * kPixelStride];
-#pragma unroll
-    for (int i = 0; i < kChunk; i += 2) {
-      if (i == tail_length) tail = sum;
-      sum += entering[kChunk - 1 - i] + entering[kChunk - 2 - i];
-    }
+    const auto [sum, tail] = totals_of<End::back>(entering, unhoistable(2 * a_.x.radius % kChunk));
     shared_at<float>(layout_.totals + position)[threadIdx.x] = sum;
     shared_at<float>(layout_.tails + position)[threadIdx.x] = tail;
   }
@@ -74,16 +69,7 @@ class FloatRows {
     const int x = static_cast<int>(static_cast<unsigned>(chunk_start(element)) / kChannels);
     const int count_y =
         a_.y.count(min(top_ + static_cast<int>(threadIdx.x % kChunk), a_.y.size - 1));
-    if (a_.x.all_full(x, x + kChunk - 1)) {
-      const Reciprocal per_pixel(a_.x.full_count() * count_y);
-#pragma unroll
-      for (float& sum : sums) sum = per_pixel.times(sum);
-    } else {
-#pragma unroll
-      for (int i = 0; i < kChunk; ++i) {
-        sums[i] = Reciprocal(a_.x.count(x + i) * count_y).times(sums[i]);
-      }
-    }
+    divide_run(sums, a_.x, x, !a_.x.all_full(x, x + kChunk - 1), count_y);
 #pragma unroll
     for (int i = 0; i < kChunk; ++i) own[i * kPixelStride] = sums[i];
   }
@@ -183,6 +169,7 @@ __device__ __forceinline__ Watch blur_band(const Arguments<T>& a, int band) {
 template <class T, int kChannels, bool kKeepsColumns>
 __global__ void __launch_bounds__(kMaxThreads, 1)
     blur_float_bands(const __grid_constant__ Arguments<T> all) {
+  wait_for_previous_kernel();
   const Arguments<T> a = own_image(all);
   const int band = band_of_block(a.plan);
   if (band >= a.plan.bands) return;

@@ -43,7 +43,7 @@ class IntegerColumns {
 #pragma unroll 8
     for (int column = thread; column < a_.plan.columns; column += static_cast<int>(blockDim.x)) {
       const int source = start_source(origin_ + column);
-      *shared_at<Word>(tile_.word(column)) = source >= 0 ? __ldg(starts + source) : 0;
+      *shared_at<Word>(tile_.word(column)) = source >= 0 ? starts[source] : 0;
     }
   }
 

@@ -9,6 +9,7 @@
 #include "library/box_mean/bands/integer_columns.cuh"
 #include "library/box_mean/runs/means.cuh"
 #include "library/box_mean/runs/sums.cuh"
+#include "library/device/async_copy.cuh"
 #include "library/device/launch.cuh"
 
 namespace stencils::bands {
@@ -172,6 +173,7 @@ __global__ void __launch_bounds__(kMaxThreads, 1)
   const int end = min(first + plan.strip_elements, a.x.size * kChannels);
   const int warp = uniform(static_cast<int>(threadIdx.x / kWarpSize));
   const IntegerColumns<T, kChannels> columns(a, first, end);
+  wait_for_previous_kernel();
   columns.start(band);
   __syncthreads();
 #pragma unroll 1

@@ -18,6 +18,7 @@
 
 #include "library/box_mean/bands/arguments.cuh"
 #include "library/box_mean/bands/packet.cuh"
+#include "library/device/async_copy.cuh"
 #include "library/device/launch.cuh"
 
 namespace stencils::bands {
@@ -189,6 +190,7 @@ __device__ __forceinline__ void sum_group(const Arguments<T>& a, int first, int 
 template <class T>
 __global__ void __launch_bounds__(kTableThreads, 8)
     add_chunks(const __grid_constant__ Arguments<T> all) {
+  wait_for_previous_kernel();
   const Arguments<T> a = own_image(all);
   const unsigned groups = ceil_div(a.plan.bands, kTableGroup);
   const int first = static_cast<int>(blockIdx.x % groups) * kTableGroup;
@@ -227,7 +229,7 @@ void fill_table(const Arguments<T>& a, cudaStream_t stream) {
   };
   launch(total_chunks<T>, shape(Packet<T>::kElements, plan.bands + plan.table.whole), stream, a);
   if (plan.table.whole != 0) {
-    launch(add_chunks<T>, shape(1, ceil_div(plan.bands, kTableGroup)), stream, a);
+    launch_early(add_chunks<T>, shape(1, ceil_div(plan.bands, kTableGroup)), stream, a);
   }
 }
 

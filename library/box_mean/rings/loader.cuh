@@ -3,6 +3,7 @@
 
 #include <cuda_runtime.h>
 
+#include "library/box_mean/interval.cuh"
 #include "library/box_mean/own_image.cuh"
 #include "library/box_mean/rings/arguments.cuh"
 #include "library/box_mean/rings/margins.cuh"
@@ -38,14 +39,13 @@ class Loader {
     }
     const int outer = kAligned ? 0 : kOuterRows;
     const int behind = region.direction > 0 ? region.start_row : a.y.size - 1 - region.start_row;
-    first_plain_ = uniform(-min(behind - outer, a.y.radius));
     const int end_plain = min(a.y.size - outer - behind, region.rows + a.y.radius);
-    plain_count_ = uniform(max(end_plain - first_plain_, 0));
+    plain_ = uniform(from_to(-min(behind - outer, a.y.radius), end_plain));
   }
 
   /// Starts the copy of the row at `offset`.
   __device__ __forceinline__ void start(int to, int offset) const {
-    if (is_plain(offset)) {
+    if (plain_.holds(offset)) {
       start_vectors(to, plain_pixels(offset));
       return;
     }
@@ -61,16 +61,16 @@ class Loader {
   /// Completes that row, once it has arrived.
   __device__ __forceinline__ void finish(int row, int offset) const {
     int source = region_.row(offset);
-    if (!kAligned && !is_plain(offset)) source = max(source_row(unhoistable(offset)), 0);
+    if (!kAligned && !plain_.holds(offset)) source = max(source_row(unhoistable(offset)), 0);
     finish_from(row, pixels_of(source));
   }
 
   /// The steps in which the row that lies `ahead` of their first is plain.
   [[nodiscard]] __device__ __forceinline__ int first_plain_step(int ahead) const {
-    return steps_before(first_plain_ - ahead);
+    return steps_before(plain_.first - ahead);
   }
   [[nodiscard]] __device__ __forceinline__ int end_plain_step(int ahead) const {
-    return steps_before(first_plain_ + static_cast<int>(plain_count_) - ahead);
+    return steps_before(plain_.end() - ahead);
   }
 
   [[nodiscard]] __device__ __forceinline__ const Byte* plain_pixels(int offset) const {
@@ -100,10 +100,6 @@ class Loader {
  private:
   static constexpr int steps_before(int offset) {
     return ceil_div(offset < 0 ? 0 : offset, kStepRows);
-  }
-
-  [[nodiscard]] __device__ __forceinline__ bool is_plain(int offset) const {
-    return static_cast<unsigned>(offset - first_plain_) < plain_count_;
   }
 
   [[nodiscard]] __device__ __forceinline__ int source_row(int offset) const {
@@ -189,8 +185,7 @@ class Loader {
   int own_ = 0;
   int shifted_[kPieces];
   /// The offsets of the rows that need no border, and may be read in whole vectors.
-  int first_plain_;
-  unsigned plain_count_;
+  Interval plain_;
 };
 
 }  // namespace stencils::rings

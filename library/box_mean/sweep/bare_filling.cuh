@@ -12,6 +12,7 @@
 
 #include <cstdint>
 
+#include "library/box_mean/interval.cuh"
 #include "library/box_mean/overflow.cuh"
 #include "library/box_mean/sweep/ring.cuh"
 #include "library/box_mean/window_sums.cuh"
@@ -52,9 +53,9 @@ class BareRow {
     origin_ = pinned(own_input(a).row(region.start_row));
     step_ = uniform(static_cast<int>(region.direction * a.in.pitch * kWordBytes));
     const int behind = rows_behind(a, region);
-    first_plain_ = uniform(-min(behind, a.y.radius));
     const int end_plain = min(a.y.size - behind, region.rows + a.y.radius);
-    plain_count_ = uniform(is_short_step(a.in.pitch * kWordBytes) ? end_plain - first_plain_ : 0);
+    const bool is_short = is_short_step(a.in.pitch * kWordBytes);
+    plain_ = uniform(is_short ? from_to(-min(behind, a.y.radius), end_plain) : Interval{});
     // Whether the rows start in the middle of an aligned pair. All that are plain do alike.
     const int parity =
         (misalignment(origin_, sizeof(float2)) + offset % 2 * (step_ & kWordBytes)) / kWordBytes &
@@ -91,7 +92,7 @@ class BareRow {
     const float* row = row_after(origin_, offset, step_);
     exists_ = true;
     bool in_pairs = has_pairs_;
-    if (static_cast<unsigned>(offset - first_plain_) >= plain_count_) {
+    if (!plain_.holds(offset)) {
       const bool is_reached = static_cast<unsigned>(offset + a_.y.radius) <
                               static_cast<unsigned>(region_.rows + 2 * a_.y.radius);
       const int y = is_reached ? a_.y.source(region_.row(offset)) : kNoSource;
@@ -156,8 +157,7 @@ class BareRow {
   const float* origin_ = nullptr;
   int step_ = 0;
   /// The offsets of the rows that need no border.
-  int first_plain_ = 0;
-  unsigned plain_count_ = 0;
+  Interval plain_;
   /// From the lane's last leaving pair to the first entering pixel.
   int spare_;
   int early_ = 0;

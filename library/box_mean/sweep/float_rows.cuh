@@ -6,6 +6,7 @@
 
 #include <cstdint>
 
+#include "library/box_mean/float_run.cuh"
 #include "library/box_mean/overflow.cuh"
 #include "library/box_mean/sweep/block.cuh"
 #include "library/box_mean/sweep/float_runs.cuh"
@@ -40,7 +41,8 @@ class FloatRows {
       float entering[kLength];
       run_.read_entering(entering);
       chunk_window_sums(sums, middle, entering, a_.x.radius);
-      divide(sums, a_.y.count(region_.row(min(offset + run_.row(), region_.rows - 1))));
+      const int y = region_.row(min(offset + run_.row(), region_.rows - 1));
+      divide_run(sums, a_.x, first_x_, cut_short_, a_.y.count(y));
     }
     __syncthreads();
     if (run_.has_output()) run_.write_back(sums);
@@ -51,20 +53,6 @@ class FloatRows {
   [[nodiscard]] __device__ __forceinline__ Watch watch() const { return watch_; }
 
  private:
-  __device__ __forceinline__ void divide(float (&sums)[kLength], int count_y) const {
-    if (cut_short_) {
-      const int x = unhoistable(first_x_);
-#pragma unroll
-      for (int i = 0; i < kLength; ++i) {
-        sums[i] = Reciprocal(a_.x.count(x + i) * count_y).times(sums[i]);
-      }
-    } else {
-      const Reciprocal per_pixel(a_.x.full_count() * count_y);
-#pragma unroll
-      for (float& sum : sums) sum = per_pixel.times(sum);
-    }
-  }
-
   /// The column that a thread reads here is the one that it overwrites next, so no barrier follows.
   __device__ __forceinline__ void store_column(int offset) {
     const unsigned column = unhoistable(threadIdx.x);

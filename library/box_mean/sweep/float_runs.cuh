@@ -4,9 +4,9 @@
 
 #include <cuda_runtime.h>
 
+#include "library/box_mean/float_run.cuh"
 #include "library/box_mean/sweep/block.cuh"
 #include "library/box_mean/sweep/tile_layout.hpp"
-#include "library/box_mean/window_sums.cuh"
 
 namespace stencils::sweep {
 
@@ -39,14 +39,8 @@ class FloatRun {
   /// Reads the run's `values`, and leaves their total and that of their head for other threads.
   __device__ __forceinline__ void total(float (&values)[kLength]) const {
     read(own_, values);
-    const int head_length = unhoistable(static_cast<int>(lag() % kLength));
-    float sum = kEmptySum<float>;
-    float head = kEmptySum<float>;
-#pragma unroll
-    for (int i = 0; i < kLength; i += 2) {
-      if (i == head_length) head = sum;
-      sum += values[i] + values[i + 1];
-    }
+    const auto [sum, head] =
+        totals_of<End::front>(values, unhoistable(static_cast<int>(lag() % kLength)));
     shared_at<float>(a_.plan.shared.totals)[threadIdx.x] = sum;
     shared_at<float>(a_.plan.shared.heads)[threadIdx.x] = head;
   }

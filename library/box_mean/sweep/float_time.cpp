@@ -26,12 +26,15 @@ struct Weights {
   double together;
   /// Memory's time, for a kilobyte of input on each multiprocessor.
   double kilobyte;
+  /// The share that more waves add, in which neighbours no longer prefetch for each other in time.
+  double out_of_step;
 };
 
 // NOLINTBEGIN(modernize-use-std-numbers): a fitted weight may lie near one by chance
-constexpr Weights kWithRing = {3.25, 2.19, 1.29, 0.343, 0.116, 0.079, 0.927, 2.17, 0.919, 0.0825};
-constexpr Weights kWithBareRing = {3.6, 2.1, 1, 0.621, 0.144, 0, 0, 1.34, 1, 0.0825};
-constexpr Weights kWithoutRing = {2.07, 4, 0.376, 0.411, 0.205, 0.007, 3.16, 1.26, 0.821, 0.094};
+constexpr Weights kWithRing = {3.25,  2.19, 1.29,  0.343,  0.116, 0.079,
+                               0.927, 2.17, 0.919, 0.0825, 0.046};
+constexpr Weights kWithBareRing = {3.6, 2.1, 1, 0.621, 0.144, 0, 0, 1.34, 1, 0.0825, 0.096};
+constexpr Weights kWithoutRing = {2.07, 4, 0.376, 0.411, 0.205, 0.007, 3.16, 1.26, 0.821, 0.094, 0};
 // NOLINTEND(modernize-use-std-numbers)
 
 const Weights& weights_of(Route route) {
@@ -65,10 +68,12 @@ double predict_float_time(const Task& task, const DeviceLimits& device, const Pl
   const double memory = (plan.late_strips == 0 ? 1 : 1.04) * w.kilobyte *
                         static_cast<int>(task.x.size) * task.channels * height * task.images *
                         g.element_bytes / 1000 / device.multiprocessors;
+  const double apart = plan.late_strips != 0 ? 0.4 : plan.prefetches && waves > 1 ? 1 : 0;
   // A little more than the greater of the two, as each mostly hides the other.
   const auto square = [](double value) { return value * value; };
   return w.launch + waves * w.start +
-         std::sqrt(std::sqrt(square(square(threads)) + square(square(memory))));
+         (1 + apart * w.out_of_step) *
+             std::sqrt(std::sqrt(square(square(threads)) + square(square(memory))));
 }
 
 }  // namespace stencils::sweep

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 
+#include "library/box_mean/interval.cuh"
 #include "library/box_mean/overflow.cuh"
 #include "library/box_mean/sweep/block.cuh"
 
@@ -57,17 +58,17 @@ class Loader {
 
     const int margin = overreads_ ? 1 : 0;
     const int behind = rows_behind(a, region);
-    first_plain_ = -min(behind - margin, a.y.radius);
     const int end_plain = a.y.size - margin - behind - kRows<T> + 1;
     const bool plain = source_ >= 0 && !gathers_ && is_short_step(a.in.pitch * int{sizeof(T)});
-    plain_count_ = plain ? max(end_plain - first_plain_, 0) : 0;
+    plain_ = from_to(-min(behind - margin, a.y.radius), end_plain);
+    if (!plain) plain_.count = 0;
   }
 
   /// Rows that no window of the region holds are zero, or anything at all past the last.
   __device__ __forceinline__ void load(int offset, Loaded<T>& loaded) const {
     Rows& packets = loaded.packets;
     loaded.misalignment = -1;
-    if (static_cast<unsigned>(offset - first_plain_) < plain_count_) {
+    if (plain_.holds(offset)) {
       const int step = unhoistable(step_);
       const T* const first = row_after(origin_, offset, step);
       if constexpr (kAligned) {
@@ -198,8 +199,7 @@ class Loader {
   const T* origin_;
   int step_;
   /// The offsets of the steps that need no border.
-  int first_plain_;
-  unsigned plain_count_;
+  Interval plain_;
 };
 
 }  // namespace stencils::sweep

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 
+#include "library/box_mean/interval.cuh"
 #include "library/box_mean/overflow.cuh"
 #include "library/box_mean/sweep/column_sums.cuh"
 #include "library/box_mean/sweep/ring.cuh"
@@ -29,12 +30,11 @@ class ColumnMeans {
     const int margin = a.border == Border::valid ? a.y.radius : 0;
     const int end = min(a.y.size - margin - behind, region.rows) - kStep + 1;
     const bool is_short = is_short_step(a.out.pitch * int{sizeof(T)});
-    first_plain_ = uniform(max(margin - behind, 0));
-    plain_count_ = uniform(is_short ? max(end - first_plain_, 0) : 0);
+    plain_ = uniform(from_to(max(margin - behind, 0), is_short ? end : 0));
   }
 
   __device__ __forceinline__ void store(int offset, float (&sums)[kStep]) {
-    if (kAttempt == Attempt::first && static_cast<unsigned>(offset - first_plain_) < plain_count_) {
+    if (kAttempt == Attempt::first && plain_.holds(offset)) {
       const int step = unhoistable(step_);
       T* const first = pinned(row_after(origin_, offset, step));
 #pragma unroll
@@ -69,8 +69,7 @@ class ColumnMeans {
   int step_;
   Watch watch_;
   /// The offsets of the whole steps in which no window is cut short at the top or the bottom.
-  int first_plain_;
-  unsigned plain_count_;
+  Interval plain_;
 };
 
 /// Has L2 fetch the region's own part of the coming rows, as the loaders alone are too few to keep
@@ -82,7 +81,8 @@ class Prefetcher {
   static constexpr int kSteps = 3;
 
   __device__ __forceinline__ Prefetcher(const Arguments<T>& a, const Region& region, int column)
-      : step_(region.direction * a.in.pitch * kRows<T> * int{sizeof(T)}) {
+      : step_(region.direction * a.in.pitch * kRows<T> * int{sizeof(T)}),
+        beside_(find_beside(a, region, column) * int{sizeof(T)}) {
     const int behind = rows_behind(a, region);
     const int offset = first_offset(a) + kRows<T> + a.y.radius + column % kRows<T>;
     const int first = max(-behind, offset);
@@ -96,14 +96,31 @@ class Prefetcher {
   }
 
   __device__ __forceinline__ void fetch_step() {
-    // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    if (static_cast<unsigned>(progress_) < count_) prefetch(reinterpret_cast<const T*>(next_));
+    if (static_cast<unsigned>(progress_) < count_) {
+      const auto* const own =
+          reinterpret_cast<const T*>(next_);  // NOLINT(performance-no-int-to-ptr)
+      prefetch(own);
+      if (beside_ != 0) prefetch(at_byte<T>(own, beside_));
+    }
     progress_ += kRows<T>;
     next_ = unhoistable(next_ + step_);
   }
 
  private:
+  /// The halo is fetched by the neighbour whose own part it is, unless that is in the other wave.
+  /// Returns the elements from the `column` to its share of such a halo, or 0.
+  static __device__ __forceinline__ int find_beside(const Arguments<T>& a, const Region& region,
+                                                    int column) {
+    const int width = a.plan.strip_elements;
+    const int seam = a.plan.strips * width;
+    const int reach = a.x.radius * a.in.channels + kRows<T>;
+    if (region.first_element == seam) return column + reach >= width ? -width : 0;
+    const bool exists = seam + column < a.x.size * a.in.channels;
+    return region.first_element + width == seam && column < reach && exists ? width : 0;
+  }
+
   std::int64_t step_;
+  int beside_;
   /// A number, as it may lie outside the image.
   std::uintptr_t next_;
   /// The next row, among the `count_` that the region takes from inside the image.
