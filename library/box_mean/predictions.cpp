@@ -62,21 +62,23 @@ double Predictor::strips() const {
   const double radii = real(x.radius + y.radius);
   const double looped_rows = x.radius == y.radius ? 0 : real(y.radius);
   return sum({
-      {1, {5.15, 5.18, 4.41, 4.41}},
-      {real(x.radius), {0.0816, 0, 0.105, 0.0105}},
-      {real(reach), {0, 0.0141, 0.0424, 0.0569}},
-      {starts_vectors ? 0 : radii, {0.102, 0.106, 0.0645, 0.049}},
-      {share_of(row_elements(), y.size), {0.0663, 0.108, 0.119, 0.259}},
-      {inside, {0.0147, 0.0497, 0.037, 0.0483}},
-      {inside * reach, {0.000293, 9.81e-05, 0.000616, 0.00182}},
-      {shifted, {0.00779, 0.0122, 0.0143, 0.0218}},
-      {shifted * real(y.radius * y.radius), {0.000111, 0.0002, 0.000305, 0.00014}},
-      {sides, {0.573, 0.527, 0.476, 0.888}},
-      {sides * reach, {0.0216, 0.0283, 0.11, 0.0292}},
-      {caps, {0.657, 0.652, 0.787, 0.484}},
-      {caps * radii, {0.04, 0.021, 0.0758, 0.0597}},
-      {looped_rows, {0.135, 0.185, 0.0684, 0.074}},
-      {looped_rows * share_of(1, y.size), {10.5, 3.91, 0, 0}},
+      {1, {5.37, 5.32, 4.85, 4.68}},
+      {starts_vectors ? 0.0 : 1, {0.873, 0.626, 0.101, 0.198}},
+      {real(reach), {0.00176, 0.0111, 0.0489, 0.0546}},
+      {radii * radii, {0.00258, 0.000567, 0.00244, 0.000439}},
+      {starts_vectors ? 0 : radii, {0.0364, 0.065, 0.0593, 0.0329}},
+      {share_of(row_elements(), y.size), {0.0708, 0.0993, 0.0966, 0.291}},
+      {inside, {0.00948, 0.0563, 0.0471, 0.00805}},
+      {inside * reach, {0.000452, 0.000214, 0.000971, 0.00199}},
+      {shifted, {0.0011, 0.00322, 0.0181, 0.0211}},
+      {shifted * real(y.radius * y.radius), {0.000203, 0.000272, 0.000376, 0.00036}},
+      {sides, {0.753, 0.513, 0.306, 0.815}},
+      {sides * reach, {0.0214, 0.0356, 0.106, 0.0534}},
+      {caps, {0.802, 0.738, 0.796, 0.309}},
+      {caps * radii, {0.0392, 0.0147, 0.111, 0.0791}},
+      {looped_rows, {0.0825, 0.191, 0.0563, 0.0413}},
+      {looped_rows == 0 ? 0 : caps * radii, {0.167, 0.0602, 0.0554, 0}},
+      {looped_rows * share_of(1, y.size), {8.44, 4.12, 0, 0}},
   });
 }
 
@@ -128,17 +130,17 @@ double Predictor::stacks(const stacks::Plan& plan) const {
   const double warps = plan.warps() * real(ceil_div(plan.stack.chunks(), device.multiprocessors));
   const double rows = warps * plan.stack.walk_rows / 1000;
   return sum({
-      {1, {4.9}},
-      {real(x.radius), {0.243}},
-      {warps, {0.0766}},
-      {warps * real(y.radius), {0.00708}},
-      {rows, {3.15}},
-      {plan.stack.row_bytes % kWordBytes != 0 ? rows : 0, {1.36}},
-      {plan.stages && plan.tiles > 4 ? rows : 0, {1.25}},
-      {plan.stages && plan.tiles > 1 ? rows : 0, {2.65}},
-      {plan.stages ? 0 : rows, {3.04}},
-      {share_of(row_elements(), y.size), {0.0377}},
-      {plan.stack.row_bytes % kWordBytes != 0 ? turns * plan.stack.walk_rows : 0, {0.0267}},
+      {1, {5.38}},
+      {real(x.radius), {0.238}},
+      {warps, {0.084}},
+      {warps * real(y.radius), {0.0057}},
+      {rows, {1.67}},
+      {plan.stack.row_bytes % kWordBytes != 0 ? rows : 0, {1.73}},
+      {plan.stages && plan.tiles > 4 ? rows : 0, {0.99}},
+      {plan.stages && plan.tiles > 1 ? rows : 0, {3.19}},
+      {plan.stages ? 0 : rows, {3.43}},
+      {share_of(row_elements(), y.size), {0.046}},
+      {plan.stack.row_bytes % kWordBytes != 0 ? turns * plan.stack.walk_rows : 0, {0.0187}},
   });
 }
 

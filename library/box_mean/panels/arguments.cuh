@@ -90,7 +90,8 @@ inline constexpr int kAnyChannels = 0;
 template <class T, int kChannels, bool kPairedValue = false>
 struct Format {
   using Pixel = T;
-  static constexpr bool kGrey = kChannels == 1;
+  static constexpr int kOwnChannels = channels_of_segment(sizeof(T), kChannels);
+  static constexpr bool kOwnsPixels = kOwnChannels == kChannels;
   static constexpr bool kPaired = kPairedValue;
 
   static constexpr int channels(const Arguments<T>& a) {

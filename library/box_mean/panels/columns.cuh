@@ -80,8 +80,8 @@ class Walks {
     first_ = {.row = row,
               .table = shared_address(layout.tables + walk * layout.table_pitch),
               .column = shared_address((column * kColumns * channels + channel) * sizeof(T)),
-              .sums = shared_address(layout.tile + (row * channels + channel) * layout.tile_pitch +
-                                     (first + column) * sizeof(Sum))};
+              .sums = shared_address(layout.tile + row * layout.tile_row_pitch +
+                                     channel * layout.tile_pitch + (first + column) * sizeof(Sum))};
     rows_ = unhoistable(min(plan.walk_rows, plan.cut.rows - down * plan.walk_rows));
     const int turns = plan.turns_across
                           ? ceil_div(plan.walks_across - column, plan.across_in_turn())
@@ -129,7 +129,7 @@ class Walks {
 #pragma unroll
     for (int i = 0; i < 2 * kRadius; ++i) window.take(i, values[i]);
 
-    const int pitch = a_.plan.layout.tile_pitch * Format::channels(a_);
+    const int pitch = a_.plan.layout.tile_row_pitch;
     Entries entries = early[kBefore / kStep];
     int address = walk.sums;
 #pragma unroll

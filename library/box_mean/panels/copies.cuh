@@ -73,6 +73,8 @@ __device__ __forceinline__ void store_ends(const Target& t, int rows, int bytes,
   }
 }
 
+inline constexpr int kShortestBulk = 256;
+
 /// The whole vectors of rows that are too short to be worth a bulk copy each.
 template <class T>
 __device__ __forceinline__ void store_short_rows(const Arguments<T>& a, const Target& t, int rows,

@@ -1,6 +1,7 @@
 #include "library/box_mean/panels/panels.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 
 #include "library/box_mean/panels/columns.cuh"
@@ -21,7 +22,7 @@ __device__ __forceinline__ void clear(int begin, int end) {
 }
 
 template <class Format, class T = typename Format::Pixel>
-__global__ void __launch_bounds__(resident_threads(sizeof(T)), 1)
+__global__ void __launch_bounds__(resident_threads(sizeof(T), Format::kOwnChannels), 1)
     blur_panels(const __grid_constant__ Arguments<T> a) {
   const Layout& layout = a.plan.layout;
   const BulkLoads loads(layout.loads, team_of(layout.input));
@@ -62,9 +63,12 @@ template <class T>
 auto kernel_for(const Job<T>& job) -> void (*)(Arguments<T>) {
   if constexpr (sizeof(T) == 1) {
     if (is_paired(job)) return blur_panels<Format<T, 1, true>>;
-    if (job.in.channels == 3) return blur_panels<Format<T, 3>>;
+    constexpr std::array kKernels = {blur_panels<Format<T, 1>>, blur_panels<Format<T, 2>>,
+                                     blur_panels<Format<T, 3>>, blur_panels<Format<T, 4>>};
+    return kKernels.at(job.in.channels - 1);
+  } else {
+    return job.in.channels == 1 ? blur_panels<Format<T, 1>> : blur_panels<Format<T, kAnyChannels>>;
   }
-  return job.in.channels == 1 ? blur_panels<Format<T, 1>> : blur_panels<Format<T, kAnyChannels>>;
 }
 
 /// From a thread's walk to that of its next turn.
@@ -76,7 +80,7 @@ Walk turn_of(const Plan& plan, int channels) {
   }
   const int rows = plan.down_in_turn() * plan.walk_rows;
   return {rows, plan.down_in_turn() * plan.layout.table_pitch, 0,
-          rows * channels * plan.layout.tile_pitch};
+          rows * plan.layout.tile_row_pitch};
 }
 
 }  // namespace

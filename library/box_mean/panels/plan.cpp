@@ -81,7 +81,7 @@ void share_out(const Shape& shape, Plan& plan) {
   plan.threads = round_up(plan.across_in_turn() * shape.channels * plan.down_in_turn(), kWarpSize);
   const int rows = cut.images * cut.rows;
   const int runs = ceil_div(cut.pixels, kRun);
-  const int in_channel = plan.threads / shape.channels;
+  const int in_channel = plan.threads / shape.threads_of_pixel();
   const int fewest = ceil_div(rows, in_channel);
   int least = 0;
   for (int turns = fewest; turns <= fewest + 2; ++turns) {
@@ -108,12 +108,6 @@ int odd_vectors(int bytes) {
 /// With room for the whole vectors round each row.
 int pitch_like(int image_pitch, int row_bytes) {
   return round_up(row_bytes + 2 * kVectorBytes, kVectorBytes) + image_pitch % kVectorBytes;
-}
-
-/// Bytes with several channels are limited by their writes to shared memory, and so take more room
-/// where three lanes would meet in a bank.
-bool is_crowded(const Shape& shape, const Access& access) {
-  return shape.element_bytes == 1 && shape.channels > 1 && conflicts_of(access) > 1.5;
 }
 
 Layout lay_out(const Shape& shape, const Plan& plan) {
@@ -152,18 +146,16 @@ Layout lay_out(const Shape& shape, const Plan& plan) {
   const int kept =
       cut.pieces == 1 && adds_zeros(shape.x.border) ? round_up(cut.pixels, columns) + lead : read;
   l.tile_pitch = odd_vectors(kept * 4 / columns);
-  if (is_crowded(shape, writes_to_lines(shape.channels, l.tile_pitch)))
+  // Bytes are limited by shared memory, and take more of it where three lanes would meet in a bank.
+  if (columns > 1 && conflicts_of(writes_to_lines(shape.channels, l.tile_pitch)) > 1) {
     l.tile_pitch += 2 * kVectorBytes;
-  l.tile = take(rows * shape.channels * l.tile_pitch + (read - kept) * 4 / columns);
-  // Each of a warp's rows takes a pixel. Short rows are not worth a copy each.
-  const auto crowds = [&](int pitch) {
-    return made >= kShortestBulk &&
-           is_crowded(shape, {kWarpSize / shape.channels, shape.channels, 1, pitch});
-  };
-  l.means.is_range =
-      cut.pieces == 1 && shape.out_pitch == made && made % (2 * kVectorBytes) != 0 && !crowds(made);
+  }
+  // Neighbouring lanes read the next line, or else the next row.
+  l.tile_row_pitch = shape.channels * l.tile_pitch;
+  if (shape.threads_of_pixel() == 1) l.tile_row_pitch = odd_vectors(l.tile_row_pitch);
+  l.tile = take(rows * l.tile_row_pitch + (read - kept) * 4 / columns);
+  l.means.is_range = cut.pieces == 1 && shape.out_pitch == made && made % (2 * kVectorBytes) != 0;
   l.means.pitch = l.means.is_range ? made : odd_vectors(made) + shape.out_pitch % kVectorBytes;
-  if (crowds(l.means.pitch)) l.means.pitch += kVectorBytes;
   l.means.place = take(rows * l.means.pitch + kSpare);
   l.end = end;
   return l;
@@ -176,8 +168,8 @@ std::optional<Plan> make_plan(const Shape& shape, const Aim& aim, const DeviceLi
   if (!cut_up(shape, aim, plan)) return std::nullopt;
   share_out(shape, plan);
   plan.layout = lay_out(shape, plan);
-  const int resident =
-      device.resident_blocks(plan.threads, plan.layout.end, resident_threads(shape.element_bytes));
+  const int resident = device.resident_blocks(
+      plan.threads, plan.layout.end, resident_threads(shape.element_bytes, shape.channels));
   if (resident == 0 || plan.layout.loads > kLastPlace || plan.cut.panels() > kMostPanels)
     return std::nullopt;
   plan.blocks = static_cast<int>(

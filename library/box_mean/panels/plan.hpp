@@ -27,9 +27,6 @@ inline constexpr int kDivisorPitch = kKindsOfRun * kRun * 8 + 16;
 inline constexpr int kPanelsAtOnce = 4;
 inline constexpr int kPanelBytes = 64;
 
-/// The bytes from which a row is worth a bulk copy of its own.
-inline constexpr int kShortestBulk = 256;
-
 /// The lanes of a warp write the border in so many orders, and so to different banks.
 inline constexpr int kBorderOrders = 4;
 inline constexpr int kBorderOrderBytes = 4 * kLargestRadius;
@@ -43,9 +40,15 @@ constexpr int columns_of_walk(int element_bytes) {
   return element_bytes == 1 ? 2 : 1;
 }
 
+/// The channels that one thread makes on its way along a row. With all of them it writes words,
+/// where single bytes would crowd the banks. Four lanes with a byte each fill a word anyway.
+constexpr int channels_of_segment(int element_bytes, int channels) {
+  return element_bytes == 1 && channels < 4 ? channels : 1;
+}
+
 /// The threads that a multiprocessor has registers for.
-constexpr int resident_threads(int element_bytes) {
-  return element_bytes == 1 ? 1024 : 768;
+constexpr int resident_threads(int element_bytes, int channels) {
+  return element_bytes == 1 && channels_of_segment(element_bytes, channels) == 1 ? 1024 : 768;
 }
 
 /// The entries of a walk's table of rows. It starts early, so that each step's are aligned.
@@ -69,6 +72,11 @@ struct Shape {
   bool is_stacked;
   /// Whether the two columns of a walk can be read at once.
   bool is_paired;
+
+  /// The threads that share a pixel along a row.
+  [[nodiscard]] constexpr int threads_of_pixel() const {
+    return channels / channels_of_segment(element_bytes, channels);
+  }
 };
 
 /// A panel's rows in shared memory. They are misaligned as in the image.
@@ -91,6 +99,7 @@ struct Layout {
   /// A line of the tile holds the column sums of one channel of one row, with the border.
   int tile;
   int tile_pitch;
+  int tile_row_pitch;
   Buffer means;
   int end;
 };

@@ -18,14 +18,15 @@ template <class Format>
 class Segments {
   using T = typename Format::Pixel;
   using Sum = NarrowSum<T>;
+  static constexpr int kOwnChannels = Format::kOwnChannels;
 
  public:
   __device__ __forceinline__ explicit Segments(const Arguments<T>& a) : a_(a) {
     const Plan& plan = a.plan;
-    const unsigned channels = Format::channels(a);
-    const unsigned segment = threadIdx.x / channels / plan.rows_in_turn;
-    channel_ = static_cast<int>(threadIdx.x % channels);
-    row_ = unhoistable(static_cast<int>(threadIdx.x / channels % plan.rows_in_turn));
+    const unsigned sharing = Format::channels(a) / kOwnChannels;
+    const unsigned segment = threadIdx.x / sharing / plan.rows_in_turn;
+    channel_ = static_cast<int>(threadIdx.x % sharing);
+    row_ = unhoistable(static_cast<int>(threadIdx.x / sharing % plan.rows_in_turn));
     first_ = unhoistable(static_cast<int>(segment) * plan.segment_pixels);
   }
 
@@ -43,11 +44,14 @@ class Segments {
     with_radius(a_.x.radius, [&](auto radius) {
 #pragma unroll 1
       for (int row = row_; row < panel.rows; row += a_.plan.rows_in_turn) {
-        const int columns = first_columns + row * channels * layout.tile_pitch;
+        const int columns = first_columns + row * layout.tile_row_pitch;
         const int means = first_mean + row * layout.means.pitch;
         const auto [image, down] = a_.rows.split(row);
         // Beside whole rows, the tile keeps the zeros that it starts with.
-        if (a_.writes_border) write_border<radius()>(a_, columns, x, pixels);
+#pragma unroll 1
+        for (int j = 0; a_.writes_border && j < kOwnChannels; ++j) {
+          write_border<radius()>(a_, columns + j * layout.tile_pitch, x, pixels);
+        }
         const Watch watch = make_runs<radius()>(columns, means, x, panel.top + down, pixels);
         if constexpr (kCanOverflow<T>) {
           if (watch.is_alarmed()) mend(means, target.image + image, x, panel.top + down, pixels);
@@ -64,22 +68,31 @@ class Segments {
                                                            int pixels) const {
     DivisorsOfRuns<T> divisors(a_, x, y);
     Writer<Format> writer(shared_address(means), Format::channels(a_));
-    RunSums<T, kRadius> windows(columns);
+    RunSums<T, kRadius> windows[kOwnChannels];
+#pragma unroll
+    for (int j = 0; j < kOwnChannels; ++j)
+      windows[j].start(columns + j * a_.plan.layout.tile_pitch);
     Watch watch;
-    Sum sums[kRun];
+    Sum run[kRun * kOwnChannels];
 #pragma unroll 1
     for (;; pixels -= kRun) {
       divisors.advance();
-      windows.take(sums);
-      divisors.divide(sums);
+#pragma unroll
+      for (int j = 0; j < kOwnChannels; ++j) {
+        Sum sums[kRun];
+        windows[j].take(sums);
+        divisors.divide(sums);
+#pragma unroll
+        for (int i = 0; i < kRun; ++i) run[i * kOwnChannels + j] = sums[i];
+      }
       if constexpr (kCanOverflow<T>) {
 #pragma unroll
-        for (const float mean : sums) watch.see(mean);
+        for (const float mean : run) watch.see(mean);
       }
       if (pixels <= kRun) break;
-      writer.put(sums);
+      writer.put(run);
     }
-    writer.finish(sums, pixels);
+    writer.finish(run, pixels);
     return watch;
   }
 

@@ -46,7 +46,8 @@ template <class T, int kRadius>
 class RunSums {
  public:
   /// The first run's columns start at the aligned `address`, with the lead.
-  __device__ __forceinline__ explicit RunSums(int address) : address_(address) {
+  __device__ __forceinline__ void start(int address) {
+    address_ = address;
     read(kOwn, 0, kKept);
   }
 
@@ -97,7 +98,7 @@ class RunSums {
     }
   }
 
-  int address_;
+  int address_ = 0;
   Word words_[kWords];
 };
 

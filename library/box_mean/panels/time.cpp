@@ -36,9 +36,10 @@ Work work_of(const Shape& shape, const Plan& plan) {
   return {.warps = warps_of(plan.threads),
           .walked = walked,
           .read = walked + 2 * static_cast<int>(shape.y.radius) * plan.walk_turns,
-          .row_warps = warps_of(plan.rows_in_turn * plan.segments * shape.channels),
+          .row_warps = warps_of(plan.rows_in_turn * plan.segments * shape.threads_of_pixel()),
           .turns = ceil_div(rows, plan.rows_in_turn),
-          .runs = plan.runs_of_longest_segment(),
+          .runs = plan.runs_of_longest_segment() *
+                  channels_of_segment(shape.element_bytes, shape.channels),
           .rows = rows,
           .loads = plan.layout.input.is_range ? 0 : rows + halo,
           .stores = plan.layout.means.is_range ? 0 : rows,
@@ -68,7 +69,8 @@ double nanoseconds_of(const Shape& shape, const Plan& plan, const Work& w, int r
   const double segments = w.row_warps * w.turns;
   const double reads = w.warps * w.read;
   const double accesses = shape.element_bytes == 1 && !shape.is_paired ? 2 * reads : reads;
-  const double across = segments * static_cast<int>(shape.x.radius);
+  const double across = segments * static_cast<int>(shape.x.radius) *
+                        channels_of_segment(shape.element_bytes, shape.channels);
   const double all = reads + segments * (4 * w.runs + 8);
   const double warps = resident * w.warps;
   return sum_of(

@@ -1,5 +1,6 @@
 // A segment's means go to shared memory as aligned words, wherever it starts. Only the words that
-// it shares with its neighbours are written a pixel at a time, as are all with several channels.
+// it shares with its neighbours are written a pixel at a time, as are all where other threads make
+// the other channels.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -31,7 +32,7 @@ __device__ __forceinline__ Word word_of(const NarrowSum<T>* means) {
 template <class Format>
 class Writer {
   using T = typename Format::Pixel;
-  using Run = NarrowSum<T>[kRun];
+  using Run = NarrowSum<T>[kRun * Format::kOwnChannels];
 
  public:
   __device__ __forceinline__ Writer(int address, int channels)
@@ -42,7 +43,7 @@ class Writer {
 
   /// Takes a run that is not the last.
   __device__ __forceinline__ void put(const Run& means) {
-    if constexpr (Format::kGrey) {
+    if constexpr (Format::kOwnsPixels) {
       Word run[kWords];
       pack_run(means, run);
 #pragma unroll
@@ -61,7 +62,7 @@ class Writer {
     } else {
       Word run[kWords];
       pack_run(means, run);
-      const int end = late_ + pixels * kBytes;
+      const int end = late_ + pixels * Format::kOwnChannels * kBytes;
       Word tail = shifted(run, kWords);
 #pragma unroll
       for (int i = kWords - 1; i >= 0; --i) {
@@ -79,9 +80,9 @@ class Writer {
   }
 
  private:
-  static constexpr int kWords = kRun / kPerWord<T>;
+  static constexpr int kWords = kRun * Format::kOwnChannels / kPerWord<T>;
   static constexpr int kBytes = sizeof(T);
-  static constexpr bool kShifts = Format::kGrey && kBytes < kWordBytes;
+  static constexpr bool kShifts = Format::kOwnsPixels && kBytes < kWordBytes;
   using Bits = std::conditional_t<kBytes == 1, std::uint8_t,
                                   std::conditional_t<kBytes == 2, std::uint16_t, Word>>;
 

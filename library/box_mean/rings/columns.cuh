@@ -56,7 +56,8 @@ __device__ __forceinline__ void sum_columns(const Arguments& a, const Region& re
   int rows[kStepRows];
 #pragma unroll
   for (int i = 0; i < kStepRows; ++i) {
-    rows[i] = shared_address(min(column, layout.columns) + i * layout.row_bytes);
+    rows[i] =
+        shared_address(min(column, layout.columns - int{sizeof(uint2)}) + i * layout.row_bytes);
   }
   const int first_tile = shared_address(size + 2 * column);
   ColumnSums sums(a, first_in_ring(a, region) + column);

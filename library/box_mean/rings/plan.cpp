@@ -136,7 +136,9 @@ std::optional<Plan> make_plan(const Task& task, const DeviceLimits& device) {
         const int blocks = waves * device.multiprocessors / task.images;
         const int bands = std::max(blocks / plan.strips, 1);
         offer(bands, bands);
-        if (task.x.border != Border::valid || plan.inner_strips() == 0) continue;
+        // Strips that are out of step each read their halo from memory, which rereading cannot
+        // afford.
+        if (task.x.border != Border::valid || plan.inner_strips() == 0 || !keeps_rows) continue;
         for (const int inner : {bands, bands - 1}) {
           const int outer = (blocks - plan.inner_strips() * inner) / plan.outer_strips();
           if (inner > 0 && outer > inner) offer(inner, outer);

@@ -107,8 +107,6 @@ class RunSums {
 template <int kChannels, bool kAligned>
 __device__ __forceinline__ void make_rows(const Arguments& a, const Region& region, int warp) {
   const Layout& layout = a.plan.layout;
-  // The shuffle keeps the compiler from reading the slow register anew at each use.
-  const int lane = __shfl_xor_sync(kAllLanes, static_cast<int>(threadIdx.x ^ 1), 1);
   const int turn = warp / kStepRows;
   const Means<kChannels> means(a, region, warp);
   const int place =
@@ -119,7 +117,7 @@ __device__ __forceinline__ void make_rows(const Arguments& a, const Region& regi
 #pragma unroll 1
   for (; offset < region.rows; offset += kRowWarps) {
     wait_before(turn + 1);
-    const RunSums<kChannels> sums(a, place, lane);
+    const RunSums<kChannels> sums(a, place, own_lane());
     give_way_to(turn);
     Word bases[kChains<kChannels>];
     sums.find_bases(bases);

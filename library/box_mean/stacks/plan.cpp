@@ -30,7 +30,9 @@ int turns_for(Place place_of) {
 }
 
 /// The cycles of a warp's step, as fitted to an H200. The lanes are those of `Walker`.
-double cycles_of_step(const Stack& stack) {
+double cycles_of_step(const Plan& plan) {
+  const Stack& stack = plan.stack;
+  const unsigned piece = plan.tiles == 1 ? kVectorBytes / 2 : kVectorBytes;
   constexpr int kSamples = 4;
   const unsigned pitch = stack.row_bytes;
   const unsigned window = (2 * stack.radius_y + 1) * pitch;
@@ -40,9 +42,8 @@ double cycles_of_step(const Stack& stack) {
     std::array<unsigned, kWalksInTile> rows{};
     for (int i = 0; i < kWalksInTile; ++i)
       rows[i] = (stack.walk(0, first + i).row() + first) * pitch;
-    reads += turns_for([&](unsigned lane) {
-      return rows[lane / 8] + lane / 4 % 2 * window + lane % 4 * kVectorBytes;
-    });
+    reads += turns_for(
+        [&](unsigned lane) { return rows[lane / 8] + lane / 4 % 2 * window + lane % 4 * piece; });
     writes += turns_for([&](unsigned lane) { return rows[lane % 4] + lane / 4 * kWordBytes; });
   }
   return 15 + (4 * reads + 1.5 * writes) / kSamples;
@@ -65,7 +66,7 @@ Plan with_few_conflicts(const DeviceLimits& device, Plan plan) {
     if (stack.walks_in_image * rows > stack.height + stack.height / 8) continue;
     const double latency = 1 + 1.6 / (resident * plan.warps()) + (resident == 1 ? 0.08 : 0);
     const double steps = 1.0 * stack.walks_in_image * (rows + stack.radius_y + 1);
-    choice.offer(plan, steps * cycles_of_step(stack) * latency);
+    choice.offer(plan, steps * cycles_of_step(plan) * latency);
   }
   return choice.best().value_or(given);
 }
@@ -102,7 +103,7 @@ std::optional<Plan> make_plan(const Stack& stack, bool tiles_are_aligned,
   if (plan.blocks == 0) return std::nullopt;
   // The search takes the host microseconds, which only a long run makes up for.
   constexpr int kLongRun = 4;
-  const bool conflicts = plan.tiles > 1 && row_elements % kWordBytes != 0;
+  const bool conflicts = plan.slots == 1 && row_elements % kWordBytes != 0;
   return conflicts && plan.stack.chunks() >= kLongRun * plan.blocks
              ? with_few_conflicts(device, plan)
              : plan;

@@ -38,6 +38,7 @@ class LoadedRow {
 #pragma unroll
       for (int i = 0; i < kVectorWords; ++i) words[i] = words_[i];
     } else {
+      // No shift of whole words reaches the last.
       if constexpr (kPerWord<T> == 1) words_[6] = keeping_alive(words_[6], words_[7]);
       shift_bytes<T>(words_, offset_, words);
     }

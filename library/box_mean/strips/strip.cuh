@@ -34,8 +34,8 @@ struct Shape {
   static constexpr int kReach = kRadius * kChannels;
   /// Vectors at either end of a row that are left to the edge warps.
   static constexpr int kMargin = ceil_div(kReach, kElements);
-  /// A lane loads the vector at which its first window starts. To keep that
-  /// aligned, it starts so many elements early.
+  /// A lane loads the vector at which its first window starts. To keep that aligned, it starts so
+  /// many elements early.
   static constexpr int kLeadIn = kAligned ? kMargin * kElements - kReach : 0;
   static constexpr int kLoadOffset = -kReach - kLeadIn;
   static constexpr int kStoringLanes = storing_lanes(kReach, kElements, kAligned);
@@ -45,14 +45,16 @@ struct Shape {
   /// The rows whose loads are in flight together, as many as the registers hold. For floats that
   /// is a whole strip.
   static constexpr int kBatch = [] {
+    // One window's height takes the fewest additions and registers.
+    if (kIsHalf<T> && (kRadiusDown == 2 || kRadiusDown == 3)) return 2 * kRadiusDown + 1;
     if (kIsFloat<T>) return kRadiusDown <= 2 ? 4 : 8;
     return kAligned && kRadius > 2 ? 4 : 2;
   }();
   /// As many as leave the batch its registers.
   static constexpr int kBlocksPerMultiprocessor = [] {
-    if (!kIsFloat<T> && !kAligned) return 6;
-    if (!kIsFloat<T>) return kBatch == 2 ? 8 : kChannels == 1 && kRadius <= 8 ? 5 : 4;
-    return kIsHalf<T> && (kRadiusDown > 4 || (kRadiusDown == 3 && !kAligned)) ? 3 : 4;
+    if (kIsFloat<T>) return kIsHalf<T> && kRadiusDown > 4 ? 3 : 4;
+    if (kBatch == 2) return kAligned ? 8 : 6;
+    return kReach <= 8 ? 6 : kRadius <= 4 ? 5 : 4;
   }();
 };
 
