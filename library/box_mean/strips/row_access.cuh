@@ -17,7 +17,7 @@ class LoadedRow {
 
  public:
   __device__ __forceinline__ void load(const T* vector) {
-    const uint4* first = at_byte<uint4>(vector, 0);
+    const auto* first = at_byte<uint4>(vector, 0);
     if constexpr (!Shape::kAligned) {
       offset_ = misalignment(vector, kVectorBytes);
       first = unit_holding<uint4>(vector);

@@ -54,7 +54,8 @@ struct Shape {
   static constexpr int kBlocksPerMultiprocessor = [] {
     if (kIsFloat<T>) return kIsHalf<T> && kRadiusDown > 4 ? 3 : 4;
     if (kBatch == 2) return kAligned ? 8 : 6;
-    return kReach <= 8 ? 6 : kRadius <= 4 ? 5 : 4;
+    if (kReach <= 8) return 6;
+    return kRadius <= 4 ? 5 : 4;
   }();
 };
 

@@ -68,7 +68,9 @@ double predict_float_time(const Task& task, const DeviceLimits& device, const Pl
   const double memory = (plan.late_strips == 0 ? 1 : 1.04) * w.kilobyte *
                         static_cast<int>(task.x.size) * task.channels * height * task.images *
                         g.element_bytes / 1000 / device.multiprocessors;
-  const double apart = plan.late_strips != 0 ? 0.4 : plan.prefetches && waves > 1 ? 1 : 0;
+  double apart = plan.prefetches && waves > 1 ? 1 : 0;
+  // Late strips prefetch across their seam.
+  if (plan.late_strips != 0) apart = 0.4;
   // A little more than the greater of the two, as each mostly hides the other.
   const auto square = [](double value) { return value * value; };
   return w.launch + waves * w.start +
