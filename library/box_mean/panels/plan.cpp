@@ -21,9 +21,9 @@ constexpr Aim kAims[] = {
     {true, 96, 12},   {true, 128, 20},  {true, 160, 20},  {true, 768, 20},  {true, 128, 28},
     {true, 256, 28},  {true, 384, 28},  {true, 768, 28},  {true, 96, 40},   {true, 160, 40},
     {true, 192, 40},  {true, 256, 40},  {true, 384, 40},  {true, 768, 40},  {true, 128, 48},
-    {true, 256, 48},  {true, 64, 64},   {true, 160, 64},  {true, 256, 64},  {true, 512, 64},
-    {false, 128, 20}, {false, 256, 20}, {false, 192, 28}, {false, 384, 28}, {false, 160, 40},
-    {false, 256, 40}, {false, 768, 40},
+    {true, 256, 48},  {true, 512, 48},  {true, 64, 64},   {true, 160, 64},  {true, 256, 64},
+    {true, 512, 64},  {false, 128, 20}, {false, 256, 20}, {false, 192, 28}, {false, 384, 28},
+    {false, 160, 40}, {false, 256, 40}, {false, 768, 40},
 };
 
 /// The largest of the fewest equal parts of a `size` that are no larger than `most`.

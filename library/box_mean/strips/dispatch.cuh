@@ -54,7 +54,7 @@ void fit_strips(std::int64_t warps_across, Arguments<T>& a) {
   };
   const int resident = device_attribute(cudaDevAttrMultiProcessorCount) * kWarpsPerBlock *
                        Shape::kBlocksPerMultiprocessor;
-  const bool has_cheap_halo = Shape::kAligned && Shape::kRadius <= 2 && a.y.radius <= 3;
+  const bool has_cheap_halo = Shape::kAligned && Shape::kBatch == 2 && a.y.radius <= 3;
   int rows = has_cheap_halo ? kShortStrip : kTallStrip;
   // A small image is done in one wave of warps, as short as it can be with the GPU kept full.
   if (warps(rows) > resident && warps(2 * rows) <= resident) {

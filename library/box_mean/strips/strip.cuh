@@ -48,14 +48,14 @@ struct Shape {
     // One window's height takes the fewest additions and registers.
     if (kIsHalf<T> && (kRadiusDown == 2 || kRadiusDown == 3)) return 2 * kRadiusDown + 1;
     if (kIsFloat<T>) return kRadiusDown <= 2 ? 4 : 8;
-    return kAligned && kRadius > 2 ? 4 : 2;
+    return kAligned && kRadius > static_cast<int>(sizeof(T)) ? 4 : 2;
   }();
   /// As many as leave the batch its registers.
   static constexpr int kBlocksPerMultiprocessor = [] {
     if (kIsFloat<T>) return kIsHalf<T> && kRadiusDown > 4 ? 3 : 4;
     if (kBatch == 2) return kAligned ? 8 : 6;
     if (kReach <= 8) return 6;
-    return kRadius <= 4 ? 5 : 4;
+    return kReach <= 24 ? 5 : 4;
   }();
 };
 
