@@ -9,8 +9,9 @@ add_executable(library_gpu_tests stream_test.cpp stencil_stream_test.cpp)
 stencils_target_defaults(library_gpu_tests)
 target_link_libraries(library_gpu_tests PRIVATE
   stencils stencils_reference CUDA::cudart_static GTest::gtest_main)
+# One of them reads the device's free memory, which other processes change.
 gtest_discover_tests(library_gpu_tests TEST_PREFIX gpu.library. DISCOVERY_MODE PRE_TEST
-                     PROPERTIES LABELS gpu)
+                     PROPERTIES LABELS gpu RUN_SERIAL ON)
 
 add_library(walk_instances OBJECT walk_instances.cu)
 stencils_target_defaults(walk_instances)
