@@ -38,6 +38,9 @@ struct Axis {
     return fixed_count != 0 ? fixed_count : 2 * radius + 1;
   }
 
+  /// Whether a full window counts just the pixels within `radius`.
+  [[nodiscard]] constexpr bool is_whole() const { return full_count() == 2 * radius + 1; }
+
   /// Whether the window is all there is to add, and `near_source_index` covers it.
   [[nodiscard]] constexpr bool is_near() const { return repeats == 0 && radius < size; }
 

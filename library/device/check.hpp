@@ -26,4 +26,10 @@ inline int device_attribute(cudaDeviceAttr attribute) {
   return value;
 }
 
+inline bool is_capturing(cudaStream_t stream) {
+  cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+  check(cudaStreamIsCapturing(stream, &status), "ask whether a stream is captured");
+  return status != cudaStreamCaptureStatusNone;
+}
+
 }  // namespace stencils

@@ -19,6 +19,16 @@ struct LaunchShape {
   std::size_t shared_bytes = 0;
 };
 
+#ifdef __CUDACC__
+/// What the code that the current device runs for `kernel` was compiled for, such as 90.
+template <class... Parameters>
+int architecture_of(void (*kernel)(Parameters...)) {
+  cudaFuncAttributes attributes{};
+  check(cudaFuncGetAttributes(&attributes, kernel), "ask for a kernel's architecture");
+  return attributes.ptxVersion;
+}
+#endif
+
 inline cudaLaunchConfig_t config_of(const LaunchShape& shape, cudaStream_t stream) {
   cudaLaunchConfig_t config{};
   config.gridDim = shape.grid;
@@ -43,16 +53,12 @@ void launch_early(void (*kernel)(Parameters...), const LaunchShape& shape, cudaS
                   const Arguments&... arguments) {
   cudaLaunchConfig_t config = config_of(shape, stream);
 #ifdef __CUDACC__
-  cudaFuncAttributes compiled{};
-  check(cudaFuncGetAttributes(&compiled, kernel), "ask for a kernel's architecture");
-  cudaStreamCaptureStatus capture{};
-  check(cudaStreamIsCapturing(stream, &capture), "ask whether a stream is capturing");
   cudaLaunchAttribute early{};
   early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
   early.val.programmaticStreamSerializationAllowed = 1;
   config.attrs = &early;
   // Code for older GPUs does not wait, and graphs before CUDA 12.3 have no such edge.
-  config.numAttrs = compiled.ptxVersion >= 90 && capture == cudaStreamCaptureStatusNone ? 1 : 0;
+  config.numAttrs = architecture_of(kernel) >= 90 && !is_capturing(stream) ? 1 : 0;
 #endif
   check(cudaLaunchKernelEx(&config, kernel, arguments...), "launch a kernel");
 }

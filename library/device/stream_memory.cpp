@@ -18,12 +18,6 @@ bool has_pools() {
   return device_attribute(cudaDevAttrMemoryPoolsSupported) != 0;
 }
 
-bool is_capturing(Stream stream) {
-  cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
-  check(cudaStreamIsCapturing(stream, &status), "ask whether a stream is captured");
-  return status != cudaStreamCaptureStatusNone;
-}
-
 cudaMemPool_t own_pool() {
   static std::mutex mutex;
   static std::map<int, cudaMemPool_t> pools;

@@ -1,6 +1,6 @@
 #include "library/device/tensor_cores.cuh"
 
-#include "library/device/check.hpp"
+#include "library/device/launch.cuh"
 #include "library/device/limits.hpp"
 
 namespace stencils {
@@ -13,10 +13,7 @@ __global__ void compiled_like_the_others() {}
 }  // namespace
 
 bool has_tensor_cores() {
-  cudaFuncAttributes attributes{};
-  check(cudaFuncGetAttributes(&attributes, compiled_like_the_others),
-        "ask for a kernel's architecture");
-  return attributes.ptxVersion >= kByteProductArchitecture;
+  return architecture_of(compiled_like_the_others) >= kByteProductArchitecture;
 }
 #else
 bool has_tensor_cores() {

@@ -43,6 +43,12 @@ class Tuned : public testing::TestWithParam<ElementType> {
                                   random_.engine);
   }
 
+  void check_strips_aligned_or_not(const BoxMeanProblem& problem) {
+    const Placement aligned{0, -problem.width * problem.channels & 15};
+    EXPECT_TRUE(check("registers", problem, {aligned, aligned}));
+    EXPECT_TRUE(check("registers", problem, {{1, aligned.padding + 1}, {2, aligned.padding + 3}}));
+  }
+
   /// Checks `sweep` on images of several strips and bands, and returns how many it took.
   int check_sweeps(int count, std::int64_t largest_radius) {
     int checked = 0;
@@ -84,10 +90,7 @@ TEST_P(Tuned, EverySmallWindowAlignedOrNot) {
       // Wide enough for two warps.
       const std::int64_t width = 600 / element_bytes(GetParam()) / planes + random_.between(0, 31);
       const std::int64_t height = 2 * radius + random_.between(0, kUnderShim ? 40 : 300);
-      const Placement aligned{0, -width * planes & 15};
-      const BoxMeanProblem drawn = problem(width, height, planes, radius);
-      EXPECT_TRUE(check("registers", drawn, {aligned, aligned}));
-      EXPECT_TRUE(check("registers", drawn, {{1, aligned.padding + 1}, {2, aligned.padding + 3}}));
+      check_strips_aligned_or_not(problem(width, height, planes, radius));
     }
   }
 }
@@ -108,10 +111,7 @@ TEST_P(Tuned, EveryWindowOfOneChannelUpToRadius4) {
   for (int i = 1; i < 25 && !HasFailure(); ++i) {
     const Radius radius{i / 5, i % 5};
     const std::int64_t width = 600 / element_bytes(GetParam()) + random_.between(0, 31);
-    const Placement aligned{0, -width & 15};
-    const BoxMeanProblem drawn = problem(width, 2 * radius.y + random_.between(10, 20), 1, radius);
-    EXPECT_TRUE(check("registers", drawn, {aligned, aligned}));
-    EXPECT_TRUE(check("registers", drawn, {{1, aligned.padding + 1}, {2, aligned.padding + 3}}));
+    check_strips_aligned_or_not(problem(width, 2 * radius.y + random_.between(10, 20), 1, radius));
   }
 }
 

@@ -6,6 +6,8 @@
 #include <bit>
 #include <cstdint>
 
+#include "library/arithmetic.hpp"
+
 namespace stencils::panels {
 
 /// A block's threads access memory in groups, whose lanes lie side by side.
@@ -19,7 +21,7 @@ struct Access {
 
 /// A warp's words of column sums, where each of several `channels` has a line of its own.
 constexpr Access writes_to_lines(int channels, int pitch) {
-  return {channels, (32 + channels - 1) / channels, 4, pitch};
+  return {channels, ceil_div(32, channels), 4, pitch};
 }
 
 /// The turns beyond the first that a warp takes, up to two, on average over the first few.

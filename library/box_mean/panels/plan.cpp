@@ -147,7 +147,8 @@ Layout lay_out(const Shape& shape, const Plan& plan) {
       cut.pieces == 1 && adds_zeros(shape.x.border) ? round_up(cut.pixels, columns) + lead : read;
   l.tile_pitch = odd_vectors(kept * 4 / columns);
   // Bytes are limited by shared memory, and take more of it where three lanes would meet in a bank.
-  if (columns > 1 && conflicts_of(writes_to_lines(shape.channels, l.tile_pitch)) > 1) {
+  if (columns > 1 && shape.channels > 1 &&
+      conflicts_of(writes_to_lines(shape.channels, l.tile_pitch)) > 1) {
     l.tile_pitch += 2 * kVectorBytes;
   }
   // Neighbouring lanes read the next line, or else the next row.

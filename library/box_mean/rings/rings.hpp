@@ -27,8 +27,7 @@ inline constexpr int kLargestRadius = 128;
 template <class T>
 constexpr bool is_in_range(const Job<T>& job) {
   constexpr int kShortestRow = 16;
-  const auto is_whole = [](const Axis& axis) { return axis.full_count() == 2 * axis.radius + 1; };
-  return sizeof(T) == 1 && job.is_compact() && is_whole(job.x) && is_whole(job.y) &&
+  return sizeof(T) == 1 && job.is_compact() && job.x.is_whole() && job.y.is_whole() &&
          job.x.radius * job.in.channels <= kLongestReach &&
          std::max(job.x.radius, job.y.radius) <= kLargestRadius &&
          job.in.row_elements() >= kShortestRow;

@@ -40,8 +40,7 @@ constexpr int storing_lanes(int reach, int elements, bool is_aligned) {
 /// Whether the window is a small one that the image has not cut down.
 template <class T>
 constexpr bool takes(const Job<T>& job) {
-  const auto is_whole = [](const Axis& axis) { return axis.full_count() == 2 * axis.radius + 1; };
-  return job.is_compact() && is_whole(job.x) && is_whole(job.y) &&
+  return job.is_compact() && job.x.is_whole() && job.y.is_whole() &&
          has_kernel<T>(job.in.channels, static_cast<int>(job.x.radius),
                        static_cast<int>(job.y.radius));
 }
