@@ -103,6 +103,23 @@ TEST_P(Panels, EndJustAfterAPiece) {
   EXPECT_GT(checked, 30);
 }
 
+// The rows and the columns from the far side are misaligned in every way, and the last band and the
+// last piece may be shorter than the radius.
+TEST_P(Panels, WrapRoundInBandsAndPieces) {
+  const int count = kUnderShim ? 48 : 400;
+  int checked = 0;
+  for (int i = 0; i < count && !HasFailure(); ++i) {
+    const bool whole_rows = i % 2 == 0;
+    BoxMeanProblem drawn =
+        problem(whole_rows ? random_.between(2, 16) : random_.between(150, 300),
+                random_.between(30, 90), {random_.between(0, 8), random_.between(1, 8)});
+    drawn.options.border = Border::wrap;
+    drawn.batch = random_.pick({1, 2});
+    if (check(drawn, {whole_rows, 64, static_cast<int>(random_.between(4, 12))})) ++checked;
+  }
+  EXPECT_GT(checked, count / 2);
+}
+
 TEST_P(Panels, TakeEveryBorderAtTheLargestRadius) {
   for (int border = 0; border <= static_cast<int>(Border::zero); ++border) {
     for (const std::int64_t size : {2, 8, 9, 17, 37}) {

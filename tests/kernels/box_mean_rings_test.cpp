@@ -37,7 +37,6 @@ TEST(Rings, OfEveryReachAlignedOrNot) {
       const std::int64_t width = aligned ? (least + 15) / 16 * 16 : least;
       const std::int64_t height = radius.y + random.between(1, kUnderShim ? 20 : 500);
       BoxMeanOptions options{radius, random.border(), random.rounding()};
-      if (!aligned && options.border == Border::wrap) options.border = Border::valid;
       const Placements placements = aligned
                                         ? Placements{{0, 16}, {}}
                                         : Placements{{random.between(0, 15), random.between(0, 5)},
@@ -57,6 +56,23 @@ TEST(Rings, WrapRowsThatAreHardlyWiderThanTheRadius) {
   for (const std::int64_t width : {16, 48}) {
     const BoxMeanProblem problem{ElementType::u8, width, 20, 1, {{width - 1, 2}, Border::wrap}};
     EXPECT_TRUE(check_on_random_pixels(variant, problem, {}, random.engine));
+  }
+}
+
+// In one strip and in several, with the window's rows in the ring and without.
+TEST(Rings, WrapUnalignedRows) {
+  if (!has_gpu()) GTEST_SKIP() << "no GPU";
+  const auto& variant = find_variant<variants::BoxMeanCall>("rings");
+  RandomProblems random(9);
+  for (const std::int64_t width : {67, 1155}) {
+    for (const Radius radius : {Radius{1, 3}, Radius{64, 13}, Radius{33, 128}}) {
+      const BoxMeanProblem problem{ElementType::u8,
+                                   width,
+                                   kUnderShim ? 141 : 3001,
+                                   random.pick({1, 3}),
+                                   {radius, Border::wrap}};
+      EXPECT_TRUE(check_on_random_pixels(variant, problem, random.placements(), random.engine));
+    }
   }
 }
 

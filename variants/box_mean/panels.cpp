@@ -22,14 +22,14 @@ Launch prepare(const BoxMeanCall& call) {
     if (const auto plan = panels::plan_for(job)) {
       return [job, plan](Stream stream) { panels::run(job, *plan, stream); };
     }
-    throw Unsupported("it needs a panel that fits in shared memory, and for wrap a whole image");
+    throw Unsupported("it needs a panel that fits in shared memory");
   });
 }
 
 const Registration<BoxMeanCall> registration({
     .name = "panels",
     .summary = "tuned, for odd sizes, flat images and batches",
-    .supports = "radius up to 8; wrap on small images",
+    .supports = "radius up to 8",
     .shared_memory = true,
     .batches_and_halves = true,
     .refuses = refuses,

@@ -18,7 +18,7 @@ Refusal refuses(const BoxMeanProblem& problem) {
 Launch prepare(const BoxMeanCall& call) {
   const Job<std::uint8_t> job = job_of_bytes(call);
   const auto plan = rings::plan_for(job);
-  if (!plan) throw Unsupported("it needs aligned rows to wrap, and a ring that fits");
+  if (!plan) throw Unsupported("it needs a ring that fits in shared memory");
   return [job, plan](Stream stream) { rings::run(job, *plan, stream); };
 }
 

@@ -62,6 +62,9 @@ struct Arguments {
   /// Whether the border adds nothing to a sum.
   bool adds_zeros;
   bool wraps;
+  /// Whether the border to the sides is loaded, or else written into the tile. Zeros beside whole
+  /// rows need neither.
+  bool wraps_pieces;
   bool writes_border;
   /// What `byte_mean` adds to round.
   Word byte_bias;

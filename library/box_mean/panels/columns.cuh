@@ -14,7 +14,6 @@ namespace stencils::panels {
 template <class T>
 __device__ __forceinline__ void fill_tables(const Arguments<T>& a, int top) {
   const Plan& plan = a.plan;
-  const Buffer& input = plan.layout.input;
   const int entries = plan.cut.images * plan.walks_down * a.table_entries.divisor();
   const int end = min(top + plan.cut.rows, a.y.size) + a.y.radius;
 #pragma unroll 1
@@ -24,9 +23,9 @@ __device__ __forceinline__ void fill_tables(const Arguments<T>& a, int top) {
     const int y =
         top + down * plan.walk_rows + entry - entries_before_steps(a.y.radius) + a.y.radius;
     const int source = y >= top - a.y.radius && y < end ? a.y.far_source(y) : kNoSource;
-    const int row = image * a.y.size + source - top + plan.cut.halo;
+    const int place = place_of_row(a, top, plan.layout.seam != 0 ? y : source);
     in_shared<std::uint16_t>(plan.layout.tables)[i] =
-        source < 0 ? 0 : input.place + row * input.pitch;
+        source < 0 ? 0 : place + image * a.y.size * plan.layout.input.pitch;
   }
 }
 

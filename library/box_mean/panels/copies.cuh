@@ -23,36 +23,70 @@ __device__ __forceinline__ Team team_of(const Buffer& buffer) {
 
 /// The block waits for this, so it serves only the ends of the whole input.
 template <class T>
-__device__ __forceinline__ void load_exactly(const Arguments<T>& a, const Source& s) {
+__device__ __forceinline__ void load_exactly(const Arguments<T>& a, const Rows& rows) {
 #pragma unroll 1
-  for (int i = 0; i < s.first_exact + s.last_exact; ++i) {
-    const int row = i < s.first_exact ? i : s.rows - 1 - (i - s.first_exact);
-    copy_range(in_shared<Byte>(s.place + row * a.plan.layout.input.pitch),
-               row_after(s.from, row, a.in_pitch()), s.row_bytes);
+  for (int i = 0; i < rows.first_exact + rows.last_exact; ++i) {
+    const int row = i < rows.first_exact ? i : rows.count - 1 - (i - rows.first_exact);
+    copy_range(in_shared<Byte>(rows.place + row * a.plan.layout.input.pitch),
+               row_after(rows.from, row, a.in_pitch()), rows.bytes);
   }
 }
 
-/// Makes one round of the `loads`.
+/// For those that copy for their team. Returns the bytes that are under way.
 template <class T>
-__device__ __forceinline__ void start_loading(const Arguments<T>& a, const Source& source,
-                                              const BulkLoads& loads) {
+__device__ __forceinline__ int start_rows(const Arguments<T>& a, const Rows rows,
+                                          const BulkLoads& loads) {
   const Buffer& buffer = a.plan.layout.input;
-  const Team team = team_of(buffer);
-  if ((source.first_exact | source.last_exact) != 0) load_exactly(a, source);
-  if (!copies_for(team)) return;
-  const Source s = source;
-  const int first = shared_address(s.place);
-  const int bytes = bytes_of_load<T>(s.row_bytes);
+  const int first = shared_address(rows.place);
+  const int bytes = bytes_of_load<T>(rows.bytes);
   int started = 0;
 #pragma unroll 1
-  for (int row = s.first_exact + (buffer.is_range ? 0 : own_warp()); row < s.rows - s.last_exact;
-       row += warps_in_block()) {
+  for (int row = rows.first_exact + (buffer.is_range ? 0 : own_warp());
+       row < rows.count - rows.last_exact; row += warps_in_block()) {
     const int address = first + row * buffer.pitch;
     const int late = address & (kVectorBytes - 1);
-    loads.start(team, address - late, row_after(s.from, row, a.in_pitch()) - late, bytes);
+    loads.start(team_of(buffer), address - late, row_after(rows.from, row, a.in_pitch()) - late,
+                bytes);
     started += bytes;
   }
+  return started;
+}
+
+/// Makes one round of the `loads`, for the panel of a `turn`.
+template <class T>
+__device__ __forceinline__ void start_loading(const Arguments<T>& a, unsigned turn,
+                                              const BulkLoads& loads) {
+  const Rows& rows = panel_of(a, turn).source.rows;
+  const bool wraps = a.plan.layout.seam != 0;
+  if ((rows.first_exact | rows.last_exact) != 0) load_exactly(a, rows);
+  if (wraps) load_exactly(a, wrapped_rows_of(a, turn));
+  if (!copies_for(team_of(a.plan.layout.input))) return;
+  int started = start_rows(a, rows, loads);
+  if (wraps) started += start_rows(a, wrapped_rows_of(a, turn), loads);
   loads.end_round(started);
+}
+
+/// Where a piece wraps round the end of its rows, adds the pixels from the far side to those that
+/// have arrived. The block waits for this, as few pieces do.
+template <class T>
+__device__ __forceinline__ void load_wrapped_columns(const Arguments<T>& a, const Panel& panel) {
+  const Cut& cut = a.plan.cut;
+  const Extent own = panel.extent;
+  const int first = own.left == 0 ? -a.x.radius : a.x.size;
+  const int end = own.left == 0 ? 0 : own.left + own.pixels + a.x.radius;
+  if (first >= end) return;
+  const int channels = a.in.channels;
+  const unsigned elements = (end - first) * channels;
+  const T* const from =
+      a.in.data + panel.target.image * a.batch.in_stride + a.x.source(first) * channels;
+  const int to = panel.source.corner + (first - own.left + cut.margin) * channels * int{sizeof(T)};
+#pragma unroll 1
+  for (unsigned i = threadIdx.x; i < (own.rows + 2 * cut.halo) * elements; i += blockDim.x) {
+    const int y = own.top - cut.halo + static_cast<int>(i / elements);
+    in_shared<T>(place_of_row(a, own.top, y) + to)[i % elements] =
+        from[a.y.source(y) * a.in.pitch + i % elements];
+  }
+  __syncthreads();
 }
 
 /// The elements at both ends of each row that fill no vector. A thread takes one place in those.

@@ -15,16 +15,21 @@ struct alignas(kVectorBytes) Extent {
   int rows;
 };
 
-/// Those pixels and what lies round them, as far as the image goes.
-struct alignas(kVectorBytes) Source {
+/// Rows of the input that follow each other.
+struct Rows {
   const Byte* from;
   int place;
-  /// A range counts as one row.
-  int rows;
-  int row_bytes;
-  /// How many rows at each end lie so near the input's that it lacks the whole vectors round them.
+  /// A range counts as one.
+  int count;
+  int bytes;
+  /// How many at each end lie so near the input's that it lacks the whole vectors round them.
   std::int16_t first_exact;
   std::int16_t last_exact;
+};
+
+/// Those pixels and what lies round them, as far as the image goes.
+struct alignas(kVectorBytes) Source {
+  Rows rows;
   /// Whether the tables of the block's panel before will not do.
   int needs_tables;
   /// How far after the input's place the corner would lie if the image went on.
@@ -43,12 +48,26 @@ struct Panel {
   Target target;
 };
 
-static_assert(sizeof(Panel) == kPanelBytes);
+static_assert(sizeof(Panel) == kPanelBytes && sizeof(Rows) <= kWrappedRowsBytes);
 
 /// The one that the block makes in its `turn`.
 template <class T>
 __device__ __forceinline__ Panel& panel_of(const Arguments<T>& a, unsigned turn) {
   return in_shared<Panel>(a.plan.layout.panels)[turn % (2 * kPanelsAtOnce)];
+}
+
+/// What lies above or below that one, at the far side of the image.
+template <class T>
+__device__ __forceinline__ Rows& wrapped_rows_of(const Arguments<T>& a, unsigned turn) {
+  return in_shared<Rows>(a.plan.layout.wrapped_rows)[turn % (2 * kPanelsAtOnce)];
+}
+
+/// Where the row `y` of a panel's first image lies, less the corner. The panel starts at `top`.
+template <class T>
+__device__ __forceinline__ int place_of_row(const Arguments<T>& a, int top, int y) {
+  const Layout& layout = a.plan.layout;
+  const int side = (y >= a.y.size ? 1 : 0) - (y < 0 ? 1 : 0);
+  return layout.input.place + (y - top + a.plan.cut.halo) * layout.input.pitch + side * layout.seam;
 }
 
 __device__ __forceinline__ int whole_vectors(int bytes) {
@@ -61,39 +80,58 @@ __device__ __forceinline__ int bytes_of_load(int row_bytes) {
   return whole_vectors(row_bytes + 2 * kVectorBytes - 1 - int{sizeof(T)});
 }
 
+/// So many `rows`, as they are loaded.
 template <class T>
-__device__ __forceinline__ Source source_of(const Arguments<T>& a, const Extent& own, int image) {
-  const Cut& cut = a.plan.cut;
-  const Buffer& buffer = a.plan.layout.input;
-  const int pixel_bytes = a.in.channels * int{sizeof(T)};
-  const int above = min(own.top, cut.halo);
-  const int before = min(own.left, cut.margin);
-  Source s{};
-  s.rows = above + own.rows + min(max(a.y.size - own.top - cut.rows, 0), cut.halo);
-  s.row_bytes = (before + min(a.x.size - own.left, cut.pixels + cut.margin)) * pixel_bytes;
-  s.from = at_byte<Byte>(a.in.row(own.top - above) + image * a.batch.in_stride,
-                         (own.left - before) * pixel_bytes);
-  const int missing = (cut.halo - above) * buffer.pitch + (cut.margin - before) * pixel_bytes;
-  s.corner = (misalignment(s.from, kVectorBytes) - missing) & (kVectorBytes - 1);
-  s.place = buffer.place + s.corner + missing;
-  if (buffer.is_range) {
-    s.row_bytes *= s.rows;
-    s.rows = 1;
+__device__ __forceinline__ Rows as_loads(const Arguments<T>& a, Rows rows) {
+  if (a.plan.layout.input.is_range) {
+    rows.bytes *= rows.count;
+    rows.count = min(rows.count, 1);
   }
   const auto start_of = [&](int row) {
-    const Byte* const first = row_after(s.from, row, a.in_pitch());
+    const Byte* const first = row_after(rows.from, row, a.in_pitch());
     return first - at_byte<Byte>(a.in.data, 0) - misalignment(first, kVectorBytes);
   };
   const auto last_start =
-      at_byte<Byte>(a.in_end, 0) - at_byte<Byte>(a.in.data, 0) - bytes_of_load<T>(s.row_bytes);
+      at_byte<Byte>(a.in_end, 0) - at_byte<Byte>(a.in.data, 0) - bytes_of_load<T>(rows.bytes);
 #pragma unroll 1
-  while (s.first_exact < s.rows && start_of(s.first_exact) < 0) ++s.first_exact;
+  while (rows.first_exact < rows.count && start_of(rows.first_exact) < 0) ++rows.first_exact;
 #pragma unroll 1
-  while (s.first_exact + s.last_exact < s.rows &&
-         start_of(s.rows - 1 - s.last_exact) > last_start) {
-    ++s.last_exact;
+  while (rows.first_exact + rows.last_exact < rows.count &&
+         start_of(rows.count - 1 - rows.last_exact) > last_start) {
+    ++rows.last_exact;
   }
-  return s;
+  return rows;
+}
+
+/// For the panel of a `turn`, which lies in that `image`. It sets the wrapped rows too.
+template <class T>
+__device__ __forceinline__ Source source_of(const Arguments<T>& a, unsigned turn, const Extent& own,
+                                            int image) {
+  const Cut& cut = a.plan.cut;
+  const int pixel_bytes = a.in.channels * int{sizeof(T)};
+  const int above = min(own.top, cut.halo);
+  const int below = min(max(a.y.size - own.top - cut.rows, 0), cut.halo);
+  const int before = min(own.left, cut.margin);
+  const int bytes = (before + min(a.x.size - own.left, cut.pixels + cut.margin)) * pixel_bytes;
+  const auto rows_from = [&](int y, int source, int count) {
+    return Rows{at_byte<Byte>(a.in.row(source) + image * a.batch.in_stride,
+                              (own.left - before) * pixel_bytes),
+                place_of_row(a, own.top, y) + (cut.margin - before) * pixel_bytes,
+                count,
+                bytes,
+                0,
+                0};
+  };
+  Rows rows = rows_from(own.top - above, own.top - above, above + own.rows + below);
+  const int corner = (misalignment(rows.from, kVectorBytes) - rows.place) & (kVectorBytes - 1);
+  rows.place += corner;
+  if (a.plan.layout.seam != 0) {
+    Rows wrapped = own.top == 0 ? rows_from(-cut.halo, a.y.size - cut.halo, cut.halo)
+                                : rows_from(a.y.size, 0, cut.halo - below);
+    wrapped.place += corner;
+    wrapped_rows_of(a, turn) = as_loads(a, wrapped);
+  }
+  return {.rows = as_loads(a, rows), .needs_tables = 0, .corner = corner};
 }
 
 /// Works out the block's panels from its turn `first` on. The whole block calls it.
@@ -119,7 +157,7 @@ __device__ __forceinline__ void look_ahead(const Arguments<T>& a, unsigned first
   const int top = top_of(number);
   const Extent own{left, min(cut.pixels, a.x.size - left), top,
                    min(cut.rows, a.y.size - top) * images};
-  Source source = source_of(a, own, image);
+  Source source = source_of(a, turn, own, image);
   const auto is_inside = [&](int row) {
     return row >= a.y.radius && row + cut.rows + a.y.radius <= a.y.size;
   };

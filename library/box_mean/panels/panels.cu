@@ -26,15 +26,16 @@ __global__ void __launch_bounds__(resident_threads(sizeof(T), Format::kOwnChanne
     blur_panels(const __grid_constant__ Arguments<T> a) {
   const Layout& layout = a.plan.layout;
   const BulkLoads loads(layout.loads, team_of(layout.input));
-  const auto prepare = [&](const Panel& panel) {
-    start_loading(a, panel.source, loads);
+  const auto prepare = [&](unsigned turn) {
+    const Panel& panel = panel_of(a, turn);
+    start_loading(a, turn, loads);
     if (panel.source.needs_tables != 0) fill_tables(a, panel.extent.top);
   };
   look_ahead(a, 0);
   clear(0, layout.input.place);
   clear(layout.tile, layout.means.place);
   __syncthreads();
-  prepare(panel_of(a, 0));
+  prepare(0);
   fill_divisors(a);
   fill_border_orders(a);
   const Walks<Format> walks(a);
@@ -43,13 +44,13 @@ __global__ void __launch_bounds__(resident_threads(sizeof(T), Format::kOwnChanne
 #pragma unroll 1
   for (unsigned turn = 0;; ++turn) {
     const Panel& panel = panel_of(a, turn);
-    const Panel& next = panel_of(a, turn + 1);
     loads.wait(turn);
+    if (a.wraps_pieces) load_wrapped_columns(a, panel);
     walks.sum(panel.extent.rows, panel.source.corner);
     wait_for_bulk_stores();
     __syncthreads();
-    const bool is_last = next.extent.rows == 0;
-    if (!is_last) prepare(next);
+    const bool is_last = panel_of(a, turn + 1).extent.rows == 0;
+    if (!is_last) prepare(turn + 1);
     if (turn % kPanelsAtOnce == 0) look_ahead(a, turn + kPanelsAtOnce);
     segments.make(panel.extent, panel.target);
     sync_with_bulk_copies();
@@ -91,6 +92,7 @@ void run(const Job<T>& job, const Plan& plan, Stream stream) {
   const int pixel_bytes = job.in.channels * int{sizeof(T)};
   const auto width = static_cast<int>(job.x.size);
   const bool is_cut = job.x.border == Border::valid && job.x.radius > 0;
+  const bool wraps = job.x.border == Border::wrap;
   const int last_run = (width - 1) % kRun + 1;
   const Arguments<T> a{
       .in = job.in,
@@ -102,8 +104,9 @@ void run(const Job<T>& job, const Plan& plan, Stream stream) {
       .y = NearAxis(job.y.uncut()),
       .rounding = job.rounding,
       .adds_zeros = adds_zeros(job.x.border),
-      .wraps = job.x.border == Border::wrap,
-      .writes_border = !adds_zeros(job.x.border) || cut.pieces > 1,
+      .wraps = wraps,
+      .wraps_pieces = wraps && cut.pieces > 1,
+      .writes_border = cut.pieces > 1 ? !wraps : !adds_zeros(job.x.border),
       .byte_bias = job.rounding == Rounding::nearest ? 128U : 0,
       .highest_window = static_cast<int>(job.y.largest_count()),
       .x_of_first_kind = (ceil_div(width, kRun) - kKindsOfRun) * kRun,

@@ -48,7 +48,7 @@ Shape shape_of(const Job<T>& job) {
           .is_paired = is_paired(job)};
 }
 
-/// For the current device, unless the job is out of range or wraps round more than a panel.
+/// For the current device, unless the job is out of range or no block can hold a panel.
 template <class T>
 std::optional<Plan> plan_for(const Job<T>& job) {
   if (!is_in_range(job)) return std::nullopt;

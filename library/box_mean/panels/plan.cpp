@@ -71,8 +71,9 @@ bool cut_up(const Shape& shape, const Aim& aim, Plan& plan) {
   cut.groups = ceil_div(shape.images, cut.images);
   cut.halo = cut.bands == 1 ? 0 : static_cast<int>(shape.y.radius);
   plan.walk_turns = plan.turns_across ? turns : std::min(turns, cut.images);
-  // The far side of the image must be at hand.
-  return shape.x.border != Border::wrap || cut.margin + cut.halo == 0;
+  // No panel wraps round to both sides.
+  return shape.x.border != Border::wrap ||
+         (cut.halo <= std::min(cut.rows, height - cut.rows) && cut.margin <= width - cut.pixels);
 }
 
 /// As many threads as have a walk, and segments that keep those busy.
@@ -130,10 +131,15 @@ Layout lay_out(const Shape& shape, const Plan& plan) {
   take(loaded + kSpare);
   l.input.is_range = cut.pieces == 1 && shape.in_pitch == loaded;
   l.input.pitch = l.input.is_range ? loaded : pitch_like(shape.in_pitch, loaded);
+  if (shape.y.border == Border::wrap && cut.halo > 0) {
+    l.seam = kSpare + static_cast<int>(-shape.y.size * shape.in_pitch & (kVectorBytes - 1));
+  }
+  take(l.seam);
   // Its last load may end a vector later still.
-  l.input.place = take((rows + 2 * cut.halo) * l.input.pitch + kSpare + kVectorBytes);
+  l.input.place = take((rows + 2 * cut.halo) * l.input.pitch + l.seam + kSpare + kVectorBytes);
   l.loads = take(kVectorBytes);
   l.panels = take(2 * kPanelsAtOnce * kPanelBytes);
+  l.wrapped_rows = take(l.seam == 0 ? 0 : 2 * kPanelsAtOnce * kWrappedRowsBytes);
   l.borders = take(kBorderOrders * kBorderOrderBytes);
   // One step more than a walk takes, as it reads ahead.
   l.table_pitch = 2 * (entries_before_steps(radius_y) + round_up(plan.walk_rows, kStep) + kStep);

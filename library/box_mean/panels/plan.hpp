@@ -26,6 +26,7 @@ inline constexpr int kDivisorPitch = kKindsOfRun * kRun * 8 + 16;
 /// A block works out so many of its panels at once, and keeps twice as many, of so many bytes.
 inline constexpr int kPanelsAtOnce = 4;
 inline constexpr int kPanelBytes = 64;
+inline constexpr int kWrappedRowsBytes = 32;
 
 /// The lanes of a warp write the border in so many orders, and so to different banks.
 inline constexpr int kBorderOrders = 4;
@@ -90,8 +91,12 @@ struct Buffer {
 /// In bytes. Shared memory starts with a row of zeros, which stands in for those that do not exist.
 struct Layout {
   Buffer input;
+  /// Rows that come from the far side of the image lie so much further out, to be misaligned as
+  /// they are there. Unless it is 0, `wrapped_rows` describes those of each panel.
+  int seam;
   int loads;
   int panels;
+  int wrapped_rows;
   int borders;
   int tables;
   int table_pitch;

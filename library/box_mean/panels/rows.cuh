@@ -47,7 +47,6 @@ class Segments {
         const int columns = first_columns + row * layout.tile_row_pitch;
         const int means = first_mean + row * layout.means.pitch;
         const auto [image, down] = a_.rows.split(row);
-        // Beside whole rows, the tile keeps the zeros that it starts with.
 #pragma unroll 1
         for (int j = 0; a_.writes_border && j < kOwnChannels; ++j) {
           write_border<radius()>(a_, columns + j * layout.tile_pitch, x, pixels);

@@ -29,7 +29,7 @@ class Loader {
 #pragma unroll
     for (int piece = 0; piece < kPieces; ++piece) {
       int element = origin_ + own_byte(piece);
-      if (a.border == Border::wrap && element < elements + a.plan.halo) {
+      if (kAligned && a.border == Border::wrap && element < elements + a.plan.halo) {
         element = near_source_index(element, elements, Border::wrap);
       }
       const bool exists = element >= -slack && element < elements + slack;
@@ -61,8 +61,8 @@ class Loader {
   /// Completes that row, once it has arrived.
   __device__ __forceinline__ void finish(int row, int offset) const {
     int source = region_.row(offset);
-    if (!kAligned && !plain_.holds(offset)) source = max(source_row(unhoistable(offset)), 0);
-    finish_from(row, pixels_of(source));
+    if (!kAligned && !plain_.holds(offset)) source = source_row(unhoistable(offset));
+    finish_from(row, pixels_of(max(source, 0)), source >= 0);
   }
 
   /// The steps in which the row that lies `ahead` of their first is plain.
@@ -92,9 +92,10 @@ class Loader {
   }
 
   /// `finish` for a row that came from `pixels`.
-  __device__ __forceinline__ void finish_from(int row, const Byte* pixels) const {
+  __device__ __forceinline__ void finish_from(int row, const Byte* pixels,
+                                              bool exists = true) const {
     if (!kAligned) align(row, misalignment(pixels, kVectorBytes));
-    margins_.fill(row);
+    margins_.fill(row, pixels, exists);
   }
 
  private:
@@ -177,7 +178,7 @@ class Loader {
   const Byte* image_ = nullptr;
   /// The image's element at the start of the ring's rows.
   int origin_;
-  Margins margins_;
+  Margins<kAligned> margins_;
   /// The elements of a row that this lane's vectors hold, and how many bytes of those it reads.
   int sources_[kPieces];
   int sizes_[kPieces];

@@ -8,8 +8,9 @@
 namespace stencils::rings {
 
 /// Writes the border's pixels that lie beside the image in a row of the ring. Every row is filled
-/// alike, so each lane works out its share once. The loader itself provides those of `wrap`, and
-/// the column warps the zeros.
+/// alike, so each lane works out its share once. The loader itself provides those of aligned rows
+/// that wrap, and the column warps the zeros.
+template <bool kAligned>
 class Margins {
   static constexpr int kFills = 2 * kLongestReach / kWarpSize;
   static constexpr int kFillsAtOnce = 4;
@@ -17,10 +18,10 @@ class Margins {
 
  public:
   /// For rows that start at the image's element `origin`.
-  __device__ __forceinline__ Margins(const Arguments& a, int origin) {
+  __device__ __forceinline__ Margins(const Arguments& a, int origin) : a_(a) {
 #pragma unroll
     for (int& fill : fills_) fill = kNothing;
-    if (a.adds_zeros || a.border == Border::wrap) return;
+    if (a.adds_zeros || (kAligned && a.border == Border::wrap)) return;
     const int channels = a.in.channels;
     const int columns = a.plan.layout.columns;
     const int left = min(max(-origin, 0), a.reach);
@@ -33,21 +34,36 @@ class Margins {
       const int from = element + (a.x.source(x) - x) * channels - origin;
       // No window of this strip holds a pixel whose source lies in another.
       const bool is_copied = from >= 0 && from < columns;
-      if (k < filled_) fills_[i] = (element - origin) << 16 | (is_copied ? from : 0);
+      const int low = a.border == Border::wrap ? (k < left ? 2 : 0) : is_copied ? from : 0;
+      if (k < filled_) fills_[i] = (element - origin) << 16 | low;
     }
   }
 
-  __device__ __forceinline__ void fill(int place) const {
+  /// For the row at `place`, which came from `pixels` on, unless it does not exist.
+  __device__ __forceinline__ void fill(int place, const Byte* pixels, bool exists) const {
     if (filled_ == 0) return;
     Byte* const row = &at_address<Byte>(shared_address(place));
+    if (kAligned || a_.border != Border::wrap) {
+      fill_from(row, [&](int fill) { return row[fill & 0xffff]; });
+    } else if (exists) {
+      // The block at the far side has just brought them into L2.
+      const Byte* const first = pixels - own_byte(0) - a_.row_elements;
+      fill_from(row, [&](int fill) -> Byte {
+        return fill < 0 ? 0 : __ldg(first + ((fill & 0xffff) * a_.row_elements + (fill >> 16)));
+      });
+    }
+  }
+
+ private:
+  template <class Read>
+  __device__ __forceinline__ void fill_from(Byte* row, Read read) const {
 #pragma unroll
     for (int first = 0; first < kFills; first += kFillsAtOnce) {
       if (first * kWarpSize >= filled_) break;
       __syncwarp();
       Word pixels[kFillsAtOnce];
 #pragma unroll
-      for (int i = 0; i < kFillsAtOnce; ++i)
-        pixels[i] = row[unhoistable(fills_[first + i]) & 0xffff];
+      for (int i = 0; i < kFillsAtOnce; ++i) pixels[i] = read(unhoistable(fills_[first + i]));
       __syncwarp();
 #pragma unroll
       for (int i = 0; i < kFillsAtOnce; ++i) {
@@ -57,9 +73,10 @@ class Margins {
     }
   }
 
- private:
+  const Arguments& a_;
   int filled_ = 0;
-  /// Where each goes, in the high half, and where it comes from.
+  /// Where each goes, in the high half, and where it comes from. To wrap round, that is how
+  /// many rows' lengths lie between one before its own place and its source.
   int fills_[kFills];
 };
 

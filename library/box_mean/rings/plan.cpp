@@ -74,7 +74,8 @@ Bands bands_of(int height, int most) {
 /// In microseconds. The weights are fitted to Hopper's cold times on random problems.
 double time_of_block(const Task& task, const Plan& plan, bool is_outer) {
   const Border border = task.x.border;
-  const bool fills = is_outer && !adds_zeros(border) && border != Border::wrap;
+  const bool fills =
+      is_outer && !adds_zeros(border) && (border != Border::wrap || !plan.is_aligned);
   const bool is_cut = is_outer && border == Border::valid && task.x.radius > 0;
   const double filled = fills ? static_cast<int>(task.x.radius) * task.channels / 100.0 : 0;
   const double shifts = plan.is_aligned ? 0 : 1;

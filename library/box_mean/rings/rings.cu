@@ -40,9 +40,7 @@ constexpr std::array kKernels = {blur_rings<1, kAligned>, blur_rings<2, kAligned
 std::optional<Plan> plan_for(const Job<Byte>& job) {
   const bool is_aligned =
       rows_are_aligned(job, kVectorBytes) && job.in.row_elements() % kVectorBytes == 0;
-  // An aligned vector must not span the seam of a row that wraps.
-  if (!is_in_range(job) || (!is_aligned && job.x.border == Border::wrap) ||
-      !is_short_step(std::max(job.in.pitch, job.out.pitch))) {
+  if (!is_in_range(job) || !is_short_step(std::max(job.in.pitch, job.out.pitch))) {
     return std::nullopt;
   }
   return make_plan({job.in.channels, job.x, job.y, job.images_in_launch(), is_aligned},

@@ -33,8 +33,7 @@ constexpr bool is_in_range(const Job<T>& job) {
          job.in.row_elements() >= kShortestRow;
 }
 
-/// For the current device, unless the job is out of range, no block can hold a step's rows, or it
-/// wraps round in unaligned rows.
+/// For the current device, unless the job is out of range or no block can hold a step's rows.
 std::optional<Plan> plan_for(const Job<std::uint8_t>& job);
 
 void run(const Job<std::uint8_t>& job, const Plan& plan, Stream stream);
