@@ -46,26 +46,31 @@ Arguments<T> divide_image(const Job<T>& job) {
   };
 }
 
+/// The rows of a strip of integers in a large image. With fewer it would mostly load its halo, and
+/// with more the warps would scatter over memory's pages.
+template <class Shape>
+constexpr int best_rows(int radius_y) {
+  if (!Shape::kAligned) return 8;
+  if (Shape::kBatch == 2 && radius_y <= 3) return 4;
+  return Shape::kReach > 16 || Shape::kRadius > 8 ? 12 : 8;
+}
+
 /// Picks the rows of a strip of integers, for an inside that takes `warps_across`.
 template <class Shape, class T>
 void fit_strips(std::int64_t warps_across, Arguments<T>& a) {
-  const auto warps = [&](int rows) {
-    return ceil_div(a.end_row - a.first_row, rows) * warps_across;
-  };
   const int resident = device_attribute(cudaDevAttrMultiProcessorCount) * kWarpsPerBlock *
                        Shape::kBlocksPerMultiprocessor;
-  const bool has_cheap_halo = Shape::kAligned && Shape::kBatch == 2 && a.y.radius <= 3;
-  int rows = has_cheap_halo ? kShortStrip : kTallStrip;
+  const auto waves = [&](int rows) {
+    return ceil_div(ceil_div(a.end_row - a.first_row, rows) * warps_across, resident);
+  };
+  const int best = best_rows<Shape>(a.y.radius);
   // A small image is done in one wave of warps, as short as it can be with the GPU kept full.
-  if (warps(rows) > resident && warps(2 * rows) <= resident) {
-    rows *= 2;
-  } else if (warps(kShortStrip) <= resident) {
-    rows = kShortStrip;
-  }
-  a.rows_per_strip = rows;
-  // It delays the first wave.
-  constexpr int kFewestPrefetchingWaves = 4;
-  a.prefetches = warps(rows) > kFewestPrefetchingWaves * resident;
+  int rows = Shape::kBatch;
+  while (rows <= 2 * best && waves(rows) > 1) rows += Shape::kBatch;
+  a.rows_per_strip = rows > 2 * best ? best : rows;
+  // It delays a wave that fills memory's queues, so that it takes several to gain.
+  constexpr int kFewestPrefetchingWaves = 5;
+  a.prefetches = rows == Shape::kBatch || waves(a.rows_per_strip) >= kFewestPrefetchingWaves;
 }
 
 template <class Shape, class T>

@@ -124,9 +124,10 @@ __device__ __forceinline__ void blur_integer_strip(Strip<T> strip, int rows,
   const T* next_entering = next_leaving;
   // The registers hold too few rows to hide the wait for memory.
   const T* ahead = at_byte<T>(strip.in, a.y.radius * strip.in_step);
+#pragma unroll 1
+  for (int left = a.prefetches ? rows : 0; left > 0; left -= kBatch) {
 #pragma unroll
-  for (int i = 0; i < kTallStrip; ++i) {
-    if (a.prefetches && i < rows) prefetch(take_row(ahead, strip.in_step));
+    for (int i = 0; i < kBatch; ++i) prefetch(take_row(ahead, strip.in_step));
   }
   ColumnSums<Shape> columns;
   if (a.y.radius == Shape::kRadiusDown) {

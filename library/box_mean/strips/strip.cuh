@@ -14,11 +14,6 @@
 
 namespace stencils::strips {
 
-/// The rows of a strip of integers. With fewer it would mostly load its halo, and with more the
-/// warps would scatter over memory's pages.
-inline constexpr int kShortStrip = 4;
-inline constexpr int kTallStrip = 8;
-
 /// Everything that a strip kernel knows at compile time.
 template <class T, int kRadiusValue, int kRadiusDownValue, int kChannelsValue, bool kAlignedValue>
 struct Shape {
