@@ -79,6 +79,7 @@ double time_of_block(const Task& task, const Plan& plan, bool is_outer) {
   const bool is_cut = is_outer && border == Border::valid && task.x.radius > 0;
   const double filled = fills ? static_cast<int>(task.x.radius) * task.channels / 100.0 : 0;
   const double shifts = plan.is_aligned ? 0 : 1;
+  const bool gathers = is_outer && border == Border::wrap && !plan.is_aligned;
   const double rereads = plan.keeps_rows ? 0 : 1;
   const double columns = plan.layout.columns / 1000.0;
   const int rows =
@@ -86,13 +87,14 @@ double time_of_block(const Task& task, const Plan& plan, bool is_outer) {
   const int cut_rows =
       border == Border::valid ? std::min(rows, static_cast<int>(task.y.radius)) : 0;
 
-  const double step = 0.498 + 0.234 * columns + shifts * (0.0552 + 0.0186 * task.channels) +
-                      0.0308 * filled + (is_cut ? 0.0714 : 0) +
-                      (plan.steps_ahead < kMostStepsAhead ? 0.02 : 0) +
-                      rereads * (0.011 * columns + 0.16 * shifts + (fills ? 0.0389 : 0));
-  const double warm_up_step = 0.267 + 0.263 * shifts + 0.0616 * filled;
-  return 2.43 + step * ceil_div(rows, kStepRows) + warm_up_step * plan.warm_up_steps +
-         0.0124 * cut_rows;
+  const double step = 0.487 + 0.235 * columns + shifts * (0.0552 + 0.0183 * task.channels) +
+                      0.0407 * filled + (is_cut ? 0.0761 : 0) +
+                      (gathers ? 0.4 + 0.1 * rereads : 0) +
+                      (plan.steps_ahead < kMostStepsAhead ? 0.0303 : 0) +
+                      rereads * (0.0268 * columns + 0.154 * shifts + (fills ? 0.0451 : 0));
+  const double warm_up_step = 0.277 + 0.267 * shifts + 0.0603 * filled;
+  return 2.59 + step * ceil_div(rows, kStepRows) + warm_up_step * plan.warm_up_steps +
+         0.0141 * cut_rows;
 }
 
 double predict_time(const Task& task, const DeviceLimits& device, const Plan& plan) {
@@ -104,8 +106,8 @@ double predict_time(const Task& task, const DeviceLimits& device, const Plan& pl
   constexpr int kLargestCached = 40;
   const double kilobytes = 1e-3 * plan.strips * plan.strip_elements *
                            static_cast<int>(task.y.size) * task.images / device.multiprocessors;
-  const double memory = !plan.keeps_rows && task.y.radius > kLargestCached ? 0.139 * kilobytes : 0;
-  return 3.74 + std::max(threads, memory);
+  const double memory = !plan.keeps_rows && task.y.radius > kLargestCached ? 0.126 * kilobytes : 0;
+  return 3.8 + std::max(threads, memory);
 }
 // NOLINTEND(modernize-use-std-numbers)
 
@@ -139,8 +141,8 @@ std::optional<Plan> make_plan(const Task& task, const DeviceLimits& device) {
         offer(bands, bands);
         // Strips that are out of step each read their halo from memory, which rereading cannot
         // afford.
-        if (task.x.border != Border::valid || plan.inner_strips() == 0 || !keeps_rows) continue;
-        for (const int inner : {bands, bands - 1}) {
+        if (plan.inner_strips() == 0 || !keeps_rows) continue;
+        for (const int inner : {bands, bands - 1, bands * 9 / 10, bands * 4 / 5}) {
           const int outer = (blocks - plan.inner_strips() * inner) / plan.outer_strips();
           if (inner > 0 && outer > inner) offer(inner, outer);
         }
