@@ -25,6 +25,8 @@ struct Axis {
   std::int64_t fixed_count = 0;
   Border border = Border::valid;
 
+  bool operator==(const Axis&) const = default;
+
   /// How many pixels the window around `position` holds along this direction.
   [[nodiscard]] constexpr std::int64_t count(std::int64_t position) const {
     if (fixed_count != 0) return fixed_count;

@@ -97,10 +97,13 @@ class SmallDivider {
   }
 };
 
-/// The factors of `byte_mean`. Together they give 256ths, and a little too many, so that no whole
-/// quotient is cut short.
+/// Means of bytes are made in 256ths, and a little too many, so that no whole quotient is cut
+/// short.
+inline constexpr float kByteScale = 256 + 0x1p-13F;
+
+/// The factors of `byte_mean`.
 __device__ __forceinline__ float per_byte_width(int width) {
-  return reciprocal(static_cast<float>(width)) * (256 + 0x1p-13F);
+  return reciprocal(static_cast<float>(width)) * kByteScale;
 }
 
 __device__ __forceinline__ float per_byte_height(int height) {

@@ -13,6 +13,8 @@ struct DeviceLimits {
   int shared_per_multiprocessor;
   int shared_per_block;
 
+  bool operator==(const DeviceLimits&) const = default;
+
   /// What the driver adds to each block's shared memory.
   static constexpr int kReservedShared = 1024;
   /// It is handed out in multiples of this.

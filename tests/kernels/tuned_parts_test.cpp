@@ -143,12 +143,37 @@ TEST(Limits, CountSharedMemoryInWholeUnits) {
 }
 
 TEST(BankConflicts, ComeFromGroupsThatOverlap) {
-  EXPECT_EQ(panels::conflicts_of({.groups = 8, .lanes = 16, .lane_bytes = 4, .group_bytes = 192}),
-            0);
-  EXPECT_EQ(panels::conflicts_of({.groups = 8, .lanes = 16, .lane_bytes = 4, .group_bytes = 160}),
-            1);
-  EXPECT_EQ(panels::conflicts_of({.groups = 8, .lanes = 8, .lane_bytes = 2, .group_bytes = 256}),
-            2);
+  const auto apart = [](int bytes) { return [bytes](int group) { return group * bytes; }; };
+  EXPECT_EQ(panels::conflicts_of(8, 16, 4, apart(192)), 0);
+  EXPECT_EQ(panels::conflicts_of(8, 16, 4, apart(160)), 1);
+  EXPECT_EQ(panels::conflicts_of(8, 8, 2, apart(256)), 2);
+}
+
+// Each of these images starts only 17 bytes further round the banks than the one before.
+TEST(BankConflicts, GoWithTheOrderOfTheWalks) {
+  const Axis axis = make_axis(41, 4, Border::valid);
+  const panels::Shape shape{1, false, 1, axis, axis, 1000, 41, 41, true, false};
+  const auto plan = panels::make_plan(shape, {true, 160, 48}, {132, 2048, 228 << 10, 227 << 10});
+  ASSERT_TRUE(plan);
+  EXPECT_EQ(panels::conflicts_of_reads(shape, *plan), 0);
+  panels::Plan in_turn = *plan;
+  in_turn.walk_step = 1;
+  EXPECT_GT(panels::conflicts_of_reads(shape, in_turn), 1);
+}
+
+// The last plan is kept, but serves no other shape or device.
+TEST(PanelPlans, FollowTheShapeAndTheDevice) {
+  const Axis axis = make_axis(41, 4, Border::valid);
+  panels::Shape shape{1, false, 1, axis, axis, 100'000, 41, 41, true, false};
+  const auto planned = [&](int multiprocessors) {
+    return panels::make_plan(shape, {multiprocessors, 2048, 228 << 10, 227 << 10})
+        .value_or(panels::Plan{});
+  };
+  EXPECT_GE(planned(132).blocks, 132);
+  EXPECT_LT(planned(1).blocks, 132);
+  EXPECT_EQ(planned(1).cut.rows, 41);
+  shape.y = make_axis(9, 4, Border::valid);
+  EXPECT_EQ(planned(1).cut.rows, 9);
 }
 
 /// On a device like an H100.

@@ -59,9 +59,10 @@ struct Arguments {
   NearAxis x;
   NearAxis y;
   Rounding rounding;
-  /// Whether the border adds nothing to a sum.
+  Border border;
+  /// Whether the border adds nothing to a sum, and whether it repeats the pixels next to it.
   bool adds_zeros;
-  bool wraps;
+  bool folds;
   /// Whether the border to the sides is loaded, or else written into the tile. Zeros beside whole
   /// rows need neither.
   bool wraps_pieces;
@@ -71,9 +72,9 @@ struct Arguments {
   int highest_window;
   /// Where the row's last `kKindsOfRun` runs start.
   int x_of_first_kind;
-  /// The kind of a row's first run, and the first after it whose windows an edge cuts.
-  int first_kind;
-  int next_cut_kind;
+  /// The runs between these are those whose windows no edge cuts.
+  int end_of_left_cut;
+  int start_of_right_cut;
   Plan plan;
   /// From a thread's walk to that of its next turn.
   Walk turn;
@@ -82,6 +83,8 @@ struct Arguments {
   Modulus rows;
   /// The most whole vectors in a row of a panel's means.
   Modulus out_vectors;
+  /// For bytes, the factor for each `window_width`.
+  alignas(float2) float per_width[sizeof(T) == 1 ? kWidths : 1];
 
   [[nodiscard]] constexpr int in_pitch() const { return static_cast<int>(in.pitch * sizeof(T)); }
   [[nodiscard]] constexpr int out_pitch() const { return static_cast<int>(out.pitch * sizeof(T)); }

@@ -39,7 +39,7 @@ __device__ __forceinline__ void fill_border_orders(const Arguments<T>& a) {
     const int position = side == 0 ? -1 - outwards : edge + outwards;
     BorderOrder& own = in_shared<BorderOrder>(a.plan.layout.borders)[side * kBorderOrders + order];
     *at_byte<Byte>(own.from, i) =
-        a.x.far_source(position) - (a.wraps ? a.x.size - edge : edge) + kEarly;
+        a.x.far_source(position) - (a.border == Border::wrap ? a.x.size - edge : edge) + kEarly;
     *at_byte<Byte>(own.to, i) = position - edge + kEarly;
   }
 }
@@ -53,7 +53,7 @@ __device__ __forceinline__ void write_border(const Arguments<T>& a, int columns,
     const BorderOrder order = in_shared<BorderOrder>(
         a.plan.layout.borders)[side * kBorderOrders + threadIdx.x / kLargestRadius % kBorderOrders];
     const int to = columns + (edge + lead_of(sizeof(T), kRadius) - kEarly) * kBytes;
-    const int from = to + (a.wraps ? (1 - 2 * side) * a.x.size * kBytes : 0);
+    const int from = to + (a.border == Border::wrap ? (1 - 2 * side) * a.x.size * kBytes : 0);
     const auto column = [](int first, const Word* indices, int i) -> Column<T>& {
       return at_address<Column<T>>(static_cast<int>(
           dot_bytes(indices[i / kWordBytes], sizeof(Column<T>) << i % kWordBytes * 8, first)));
@@ -71,7 +71,7 @@ __device__ __forceinline__ void write_border(const Arguments<T>& a, int columns,
     for (int i = 0; i < kRadius; ++i) column(to, order.to, i) = values[i];
   };
   if constexpr (kRadius > 0) {
-    if (x == 0) write(0, 0);
+    if (x == 0 && !a.folds) write(0, 0);
     if (x + pixels + kRadius > a.x.size) write(1, a.x.size - x);
     keep_order();
   }

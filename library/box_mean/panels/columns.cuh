@@ -64,6 +64,7 @@ class Walks {
   using T = typename Format::Pixel;
   using Sum = NarrowSum<T>;
   static constexpr int kColumns = columns_of_walk(sizeof(T));
+  static constexpr int kTurn = 2 * kLongestWalk;
 
  public:
   __device__ __forceinline__ explicit Walks(const Arguments<T>& a) : a_(a) {
@@ -72,7 +73,8 @@ class Walks {
     const unsigned channels = Format::channels(a);
     const auto channel = static_cast<int>(threadIdx.x % channels);
     const auto column = static_cast<int>(threadIdx.x / channels % plan.across_in_turn());
-    const auto walk = static_cast<int>(threadIdx.x / channels / plan.across_in_turn());
+    const auto group = static_cast<int>(threadIdx.x / channels / plan.across_in_turn());
+    const int walk = plan.walk_of(group);
     const auto [image, down] = a.walks_down.split(walk);
     const int row = image * plan.cut.rows + down * plan.walk_rows;
     const int first = (lead_of(sizeof(T), a.x.radius) - plan.cut.margin) / kColumns;
@@ -81,11 +83,11 @@ class Walks {
               .column = shared_address((column * kColumns * channels + channel) * sizeof(T)),
               .sums = shared_address(layout.tile + row * layout.tile_row_pitch +
                                      channel * layout.tile_pitch + (first + column) * sizeof(Sum))};
-    rows_ = unhoistable(min(plan.walk_rows, plan.cut.rows - down * plan.walk_rows));
+    const int rows = min(plan.walk_rows, plan.cut.rows - down * plan.walk_rows);
     const int turns = plan.turns_across
                           ? ceil_div(plan.walks_across - column, plan.across_in_turn())
                           : plan.walk_turns;
-    turns_ = unhoistable(walk < plan.down_in_turn() ? turns : 0);
+    counts_ = unhoistable(group < plan.down_in_turn() ? turns * kTurn + rows : 0);
     second_scale_ = plan.cut.pieces == 1 && column * kColumns + 1 == a.x.size ? 0 : 1 << 16;
   }
 
@@ -95,8 +97,8 @@ class Walks {
     walk.column += corner;
     with_radius(a_.y.radius, [&](auto radius) {
 #pragma unroll 1
-      for (int turn = 0; turn < turns_ && walk.row < rows; ++turn) {
-        sum_down<radius()>(walk, min(rows_, rows - walk.row));
+      for (int left = counts_; left >= kTurn && walk.row < rows; left -= kTurn) {
+        sum_down<radius()>(walk, min(left & (kTurn - 1), rows - walk.row));
         walk = {walk.row + a_.turn.row, walk.table + a_.turn.table, walk.column + a_.turn.column,
                 walk.sums + a_.turn.sums};
       }
@@ -167,8 +169,8 @@ class Walks {
 
   const Arguments<T>& a_;
   Walk first_ = {};
-  int rows_ = 0;
-  int turns_ = 0;
+  /// The turns, in units of `kTurn`, plus the rows of each. Apart, one would be spilled.
+  int counts_ = 0;
   /// Puts the second column in the high half, or drops it if it lies beyond the row.
   Word second_scale_ = 0;
 };

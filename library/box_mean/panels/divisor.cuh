@@ -2,6 +2,7 @@
 
 #include <cuda_runtime.h>
 
+#include <algorithm>
 #include <cstdint>
 
 #include "library/box_mean/mean.cuh"
@@ -9,6 +10,13 @@
 #include "library/box_mean/words.cuh"
 
 namespace stencils::panels {
+
+/// That of the window `index` of those in all kinds of run.
+constexpr int window_width(const NearAxis& x, int index) {
+  const int kind = index / kRun;
+  const int run = kind < 2 ? kind : std::max(ceil_div(x.size, kRun) - kKindsOfRun + kind, 0);
+  return x.count(std::min(run * kRun + index % kRun, x.size - 1));
+}
 
 /// Division by one window's count, in one instruction or two.
 template <class T>
@@ -19,7 +27,7 @@ class Divisor {
   __device__ __forceinline__ Divisor(int width, int height, Rounding /*rounding*/)
       : per_count_(width * height) {}
 
-  [[nodiscard]] __device__ __forceinline__ float divide(float sum, Word /*bias*/) const {
+  [[nodiscard]] __device__ __forceinline__ float divide(float sum) const {
     return per_count_.times(sum);
   }
 
@@ -54,8 +62,7 @@ class Divisor<std::uint16_t> {
     multiplier_ = ~0U / count + (count == 1 ? 0 : 1);
   }
 
-  [[nodiscard]] __device__ __forceinline__ std::uint32_t divide(std::uint32_t sum,
-                                                                Word /*bias*/) const {
+  [[nodiscard]] __device__ __forceinline__ std::uint32_t divide(std::uint32_t sum) const {
     return __umulhi(sum + bias_, multiplier_);
   }
 
@@ -64,97 +71,101 @@ class Divisor<std::uint16_t> {
   std::uint32_t multiplier_ = 0;
 };
 
-/// The quotient is in the second byte.
-template <>
-class Divisor<std::uint8_t> {
- public:
-  Divisor() = default;
-
-  __device__ __forceinline__ Divisor(int width, int height, Rounding /*rounding*/)
-      : per_count_(per_byte_width(width) * per_byte_height(height)) {}
-
-  [[nodiscard]] __device__ __forceinline__ std::uint32_t divide(std::uint32_t sum,
-                                                                Word bias) const {
-    return scale_down(sum, per_count_, bias);
-  }
-
- private:
-  float per_count_ = 0;
-};
-
 template <class T>
 struct alignas(kVectorBytes) RunDivisors {
   Divisor<T> of[kRun];
 };
 
-/// Where the divisors lie for a `kind` of run whose windows miss so many rows.
+/// Where the divisors lie for windows that miss so many rows.
 template <class T>
-__device__ __forceinline__ int place_of_divisors(const Arguments<T>& a, int missing, int kind) {
-  static_assert(kKindsOfRun * sizeof(RunDivisors<T>) <= kDivisorPitch);
-  return a.plan.layout.divisors + missing * kDivisorPitch + kind * int{sizeof(RunDivisors<T>)};
+__device__ __forceinline__ int place_of_divisors(const Arguments<T>& a, int missing) {
+  static_assert(kWidths * sizeof(Divisor<T>) <= kDivisorPitch);
+  return a.plan.layout.divisors + missing * kDivisorPitch;
 }
 
 /// The whole block calls it.
 template <class T>
 __device__ __forceinline__ void fill_divisors(const Arguments<T>& a) {
-  constexpr int kInRow = kKindsOfRun * kRun;
-  const int runs = ceil_div(a.x.size, kRun);
 #pragma unroll 1
-  for (int i = static_cast<int>(threadIdx.x); i < (a.y.radius + 1) * kInRow; i += blockDim.x) {
-    const int missing = i / kInRow;
-    const int kind = i % kInRow / kRun;
-    const int run = kind < 2 ? kind : max(runs - kKindsOfRun + kind, 0);
-    const int width = a.x.count(min(run * kRun + i % kRun, a.x.size - 1));
-    in_shared<RunDivisors<T>>(place_of_divisors(a, missing, kind))->of[i % kRun] =
-        Divisor<T>(width, a.highest_window - missing, a.rounding);
+  for (int i = static_cast<int>(threadIdx.x); i < (a.y.radius + 1) * kWidths; i += blockDim.x) {
+    const int missing = i / kWidths;
+    in_shared<Divisor<T>>(place_of_divisors(a, missing))[i % kWidths] =
+        Divisor<T>(window_width(a.x, i % kWidths), a.highest_window - missing, a.rounding);
   }
 }
 
-/// Those of a segment, which are read only where they change.
+/// Those of a run in the row `y`, from that table.
 template <class T>
-class DivisorsOfRuns {
+class RowDivisors {
  public:
-  /// From the pixel `x` of the row `y` on.
-  __device__ __forceinline__ DivisorsOfRuns(const Arguments<T>& a, int x, int y)
-      : bias_(a.byte_bias) {
-    const int first = shared_address(place_of_divisors(a, a.highest_window - a.y.count(y), 0));
-    inside_ = first + kBytes;
-    cut_ = first + a.next_cut_kind * kBytes;
-    counted_ = first + max(x - a.x_of_first_kind, -kFar) * (kBytes / kRun);
-    next_ = x == 0 ? first + a.first_kind * kBytes : later();
-  }
+  __device__ __forceinline__ RowDivisors(const Arguments<T>& a, int y)
+      : first_(shared_address(place_of_divisors(a, a.highest_window - a.y.count(y)))) {}
 
-  /// Call it before each run.
-  __device__ __forceinline__ void advance() {
-    if (next_ != loaded_) own_ = at_address<RunDivisors<T>>(next_);
-    loaded_ = next_;
-    counted_ += kBytes;
-    next_ = later();
+  /// For the windows from that of `window_width`'s `index` on.
+  __device__ __forceinline__ void read(int index) {
+    own_ = at_address<RunDivisors<T>>(first_ + index * int{sizeof(Divisor<T>)});
   }
 
   __device__ __forceinline__ void divide(NarrowSum<T> (&sums)[kRun]) const {
 #pragma unroll
-    for (int i = 0; i < kRun; ++i) sums[i] = own_.of[i].divide(sums[i], bias_);
+    for (int i = 0; i < kRun; ++i) sums[i] = own_.of[i].divide(sums[i]);
   }
 
  private:
-  static constexpr int kBytes = sizeof(RunDivisors<T>);
-  /// More pixels than a segment has.
-  static constexpr int kFar = 1 << 20;
+  int first_;
+  RunDivisors<T> own_;
+};
 
-  [[nodiscard]] __device__ __forceinline__ int later() const {
-    return counted_ < cut_ ? inside_ : counted_;
+/// Bytes are limited by shared memory, and have no table there. The quotient is in the second byte.
+template <>
+class RowDivisors<Byte> {
+ public:
+  __device__ __forceinline__ RowDivisors(const Arguments<Byte>& a, int y)
+      : a_(a), per_height_(per_byte_height(a.y.count(y))) {}
+
+  __device__ __forceinline__ void read(int index) {
+    const auto* const per_width = at_byte<float2>(a_.per_width, index * int{sizeof(float)});
+#pragma unroll
+    for (int i = 0; i < kRun; i += 2) {
+      const float2 pair = per_width[i / 2];
+      own_[i] = pair.x * per_height_;
+      own_[i + 1] = pair.y * per_height_;
+    }
   }
 
-  Word bias_;
-  /// The addresses of the kind that most runs are, of that which a run would be if the kinds went
-  /// on before the last two, and of those to be read and last read.
-  int inside_ = 0;
-  int cut_ = 0;
-  int counted_ = 0;
-  int next_ = 0;
-  int loaded_ = 0;
-  RunDivisors<T> own_;
+  __device__ __forceinline__ void divide(Word (&sums)[kRun]) const {
+#pragma unroll
+    for (int i = 0; i < kRun; ++i) sums[i] = scale_down(sums[i], own_[i], a_.byte_bias);
+  }
+
+ private:
+  const Arguments<Byte>& a_;
+  float per_height_;
+  float own_[kRun];
+};
+
+/// Those of a segment, which are read only where they change.
+template <class T>
+class DivisorsOfRuns : public RowDivisors<T> {
+ public:
+  /// For the first run, from the pixel `x` of the row `y` on.
+  __device__ __forceinline__ DivisorsOfRuns(const Arguments<T>& a, int x, int y)
+      : RowDivisors<T>(a, y), a_(a) {
+    this->read(x < a.end_of_left_cut ? 0 : x < a.start_of_right_cut ? kRun : x - a.x_of_first_kind);
+  }
+
+  /// Call it after the first run, which started at `x`.
+  __device__ __forceinline__ void leave_first(int x) {
+    if (x < a_.end_of_left_cut) this->read(kRun);
+  }
+
+  /// Call it before each later run.
+  __device__ __forceinline__ void enter(int x) {
+    if (x >= a_.start_of_right_cut) this->read(x - a_.x_of_first_kind);
+  }
+
+ private:
+  const Arguments<T>& a_;
 };
 
 }  // namespace stencils::panels

@@ -26,6 +26,7 @@ __global__ void __launch_bounds__(resident_threads(sizeof(T), Format::kOwnChanne
     blur_panels(const __grid_constant__ Arguments<T> a) {
   const Layout& layout = a.plan.layout;
   const BulkLoads loads(layout.loads, team_of(layout.input));
+  const auto exists = [&](unsigned turn) { return panel_of(a, turn).extent.rows != 0; };
   const auto prepare = [&](unsigned turn) {
     const Panel& panel = panel_of(a, turn);
     start_loading(a, turn, loads);
@@ -36,7 +37,7 @@ __global__ void __launch_bounds__(resident_threads(sizeof(T), Format::kOwnChanne
   clear(layout.tile, layout.means.place);
   __syncthreads();
   prepare(0);
-  fill_divisors(a);
+  if constexpr (sizeof(T) > 1) fill_divisors(a);
   fill_border_orders(a);
   const Walks<Format> walks(a);
   const Segments<Format> segments(a);
@@ -49,13 +50,12 @@ __global__ void __launch_bounds__(resident_threads(sizeof(T), Format::kOwnChanne
     walks.sum(panel.extent.rows, panel.source.corner);
     wait_for_bulk_stores();
     __syncthreads();
-    const bool is_last = panel_of(a, turn + 1).extent.rows == 0;
-    if (!is_last) prepare(turn + 1);
+    if (exists(turn + 1)) prepare(turn + 1);
     if (turn % kPanelsAtOnce == 0) look_ahead(a, turn + kPanelsAtOnce);
     segments.make(panel.extent, panel.target);
     sync_with_bulk_copies();
     start_storing<Format>(a, panel);
-    if (is_last) break;
+    if (!exists(turn + 1)) break;
   }
   wait_for_bulk_stores();
 }
@@ -67,8 +67,10 @@ auto kernel_for(const Job<T>& job) -> void (*)(Arguments<T>) {
     constexpr std::array kKernels = {blur_panels<Format<T, 1>>, blur_panels<Format<T, 2>>,
                                      blur_panels<Format<T, 3>>, blur_panels<Format<T, 4>>};
     return kKernels.at(job.in.channels - 1);
-  } else {
+  } else if constexpr (sizeof(T) == 2) {
     return job.in.channels == 1 ? blur_panels<Format<T, 1>> : blur_panels<Format<T, kAnyChannels>>;
+  } else {
+    return blur_panels<Format<T, kAnyChannels>>;
   }
 }
 
@@ -93,8 +95,7 @@ void run(const Job<T>& job, const Plan& plan, Stream stream) {
   const auto width = static_cast<int>(job.x.size);
   const bool is_cut = job.x.border == Border::valid && job.x.radius > 0;
   const bool wraps = job.x.border == Border::wrap;
-  const int last_run = (width - 1) % kRun + 1;
-  const Arguments<T> a{
+  Arguments<T> a{
       .in = job.in,
       .out = job.out,
       .batch = job.batch,
@@ -103,22 +104,28 @@ void run(const Job<T>& job, const Plan& plan, Stream stream) {
       .x = NearAxis(job.x.uncut()),
       .y = NearAxis(job.y.uncut()),
       .rounding = job.rounding,
+      .border = job.x.border,
       .adds_zeros = adds_zeros(job.x.border),
-      .wraps = wraps,
+      .folds = !adds_zeros(job.x.border) && !wraps,
       .wraps_pieces = wraps && cut.pieces > 1,
       .writes_border = cut.pieces > 1 ? !wraps : !adds_zeros(job.x.border),
       .byte_bias = job.rounding == Rounding::nearest ? 128U : 0,
       .highest_window = static_cast<int>(job.y.largest_count()),
       .x_of_first_kind = (ceil_div(width, kRun) - kKindsOfRun) * kRun,
-      .first_kind = is_cut ? 0 : 1,
-      .next_cut_kind = !is_cut ? kKindsOfRun : kKindsOfRun - (last_run < job.x.radius ? 2 : 1),
+      .end_of_left_cut = is_cut ? kRun : 0,
+      .start_of_right_cut = is_cut ? (width - static_cast<int>(job.x.radius)) / kRun * kRun : width,
       .plan = plan,
       .turn = turn_of<T>(plan, job.in.channels),
       .walks_down = Modulus(plan.walks_down),
       .table_entries = Modulus(plan.layout.table_pitch / 2),
       .rows = Modulus(cut.rows),
       .out_vectors = Modulus(std::max(cut.pixels * pixel_bytes / kVectorBytes, 1)),
+      .per_width = {},
   };
+  if constexpr (sizeof(T) == 1) {
+    for (int i = 0; i < kWidths; ++i)
+      a.per_width[i] = kByteScale / static_cast<float>(window_width(a.x, i));
+  }
   const auto kernel = kernel_for(job);
   allow_all_shared_memory(kernel);
   launch(kernel, {dim3(plan.blocks), dim3(plan.threads), static_cast<std::size_t>(plan.layout.end)},

@@ -1,6 +1,8 @@
 #include "library/box_mean/panels/plan.hpp"
 
 #include <algorithm>
+#include <numeric>
+#include <utility>
 
 #include "library/box_mean/cheapest.hpp"
 #include "library/box_mean/panels/conflicts.hpp"
@@ -144,7 +146,7 @@ Layout lay_out(const Shape& shape, const Plan& plan) {
   // One step more than a walk takes, as it reads ahead.
   l.table_pitch = 2 * (entries_before_steps(radius_y) + round_up(plan.walk_rows, kStep) + kStep);
   l.tables = take(cut.images * plan.walks_down * l.table_pitch);
-  l.divisors = take((radius_y + 1) * kDivisorPitch);
+  l.divisors = take(shape.element_bytes == 1 ? 0 : (radius_y + 1) * kDivisorPitch);
   const int lead = lead_of(shape.element_bytes, static_cast<int>(shape.x.radius));
   // The row may end less than a run after a piece does.
   const int read = round_up(cut.pixels, kRun) + (cut.pieces > 1 ? kRun : 0) + 2 * lead;
@@ -154,7 +156,7 @@ Layout lay_out(const Shape& shape, const Plan& plan) {
   l.tile_pitch = odd_vectors(kept * 4 / columns);
   // Bytes are limited by shared memory, and take more of it where three lanes would meet in a bank.
   if (columns > 1 && shape.channels > 1 &&
-      conflicts_of(writes_to_lines(shape.channels, l.tile_pitch)) > 1) {
+      conflicts_between_lines(shape.channels, l.tile_pitch) > 1) {
     l.tile_pitch += 2 * kVectorBytes;
   }
   // Neighbouring lanes read the next line, or else the next row.
@@ -168,15 +170,19 @@ Layout lay_out(const Shape& shape, const Plan& plan) {
   return l;
 }
 
-}  // namespace
+int resident_blocks(const Shape& shape, const Plan& plan, const DeviceLimits& device) {
+  return device.resident_blocks(plan.threads, plan.layout.end,
+                                resident_threads(shape.element_bytes, shape.channels));
+}
 
-std::optional<Plan> make_plan(const Shape& shape, const Aim& aim, const DeviceLimits& device) {
+/// A plan whose walks lie in their own order.
+std::optional<Plan> draft(const Shape& shape, const Aim& aim, const DeviceLimits& device) {
   Plan plan{};
+  plan.walk_step = 1;
   if (!cut_up(shape, aim, plan)) return std::nullopt;
   share_out(shape, plan);
   plan.layout = lay_out(shape, plan);
-  const int resident = device.resident_blocks(
-      plan.threads, plan.layout.end, resident_threads(shape.element_bytes, shape.channels));
+  const int resident = resident_blocks(shape, plan, device);
   if (resident == 0 || plan.layout.loads > kLastPlace || plan.cut.panels() > kMostPanels)
     return std::nullopt;
   plan.blocks = static_cast<int>(
@@ -185,12 +191,55 @@ std::optional<Plan> make_plan(const Shape& shape, const Aim& aim, const DeviceLi
   return plan;
 }
 
-std::optional<Plan> make_plan(const Shape& shape, const DeviceLimits& device) {
+/// The `plan` with its walks in the order whose reads have the fewest conflicts.
+Plan ordered(const Shape& shape, Plan plan, const DeviceLimits& device) {
+  constexpr int kLongestStep = 7;
+  const int walks = plan.down_in_turn();
+  Plan best = plan;
+  double fewest = conflicts_of_reads(shape, plan);
+  while (fewest > 0 && ++plan.walk_step <= std::min(walks - 1, kLongestStep)) {
+    plan.walk_cycle = walks / std::gcd(walks, plan.walk_step);
+    if (const double conflicts = conflicts_of_reads(shape, plan); conflicts < fewest) {
+      fewest = conflicts;
+      best = plan;
+    }
+  }
+  if (best.walk_step != 1) {
+    best.microseconds = microseconds_of(shape, best, resident_blocks(shape, best, device), device);
+  }
+  return best;
+}
+
+std::optional<Plan> fastest(const Shape& shape, const DeviceLimits& device) {
+  // An order gains up to an eighth, and costs the host more than that of a short call.
+  constexpr double kShortCall = 30;
+  constexpr double kLargestGain = 1.125;
   Cheapest<Plan> choice;
   for (const Aim& aim : kAims) {
-    if (const auto plan = make_plan(shape, aim, device)) choice.offer(*plan, plan->microseconds);
+    auto plan = draft(shape, aim, device);
+    if (!plan || plan->microseconds > kLargestGain * choice.lowest()) continue;
+    if (plan->microseconds > kShortCall) plan = ordered(shape, *plan, device);
+    choice.offer(*plan, plan->microseconds);
   }
   return choice.best();
+}
+
+}  // namespace
+
+std::optional<Plan> make_plan(const Shape& shape, const Aim& aim, const DeviceLimits& device) {
+  const auto plan = draft(shape, aim, device);
+  return plan ? ordered(shape, *plan, device) : plan;
+}
+
+std::optional<Plan> make_plan(const Shape& shape, const DeviceLimits& device) {
+  // Calls come in series, and planning can take longer than the kernel.
+  thread_local std::pair<Shape, DeviceLimits> last{};
+  thread_local std::optional<Plan> plan;
+  if (last != std::pair(shape, device)) {
+    plan = fastest(shape, device);
+    last = {shape, device};
+  }
+  return plan;
 }
 
 }  // namespace stencils::panels

@@ -20,8 +20,9 @@ inline constexpr int kLongestWalk = 64;
 inline constexpr int kRun = 8;
 /// An edge may cut the windows of a row's first run and of its last two. All others are alike.
 inline constexpr int kKindsOfRun = 4;
+inline constexpr int kWidths = kKindsOfRun * kRun;
 /// The divisors of all kinds, of up to two words each, and a vector against bank conflicts.
-inline constexpr int kDivisorPitch = kKindsOfRun * kRun * 8 + 16;
+inline constexpr int kDivisorPitch = kWidths * 8 + 16;
 
 /// A block works out so many of its panels at once, and keeps twice as many, of so many bytes.
 inline constexpr int kPanelsAtOnce = 4;
@@ -73,6 +74,8 @@ struct Shape {
   bool is_stacked;
   /// Whether the two columns of a walk can be read at once.
   bool is_paired;
+
+  bool operator==(const Shape&) const = default;
 
   /// The threads that share a pixel along a row.
   [[nodiscard]] constexpr int threads_of_pixel() const {
@@ -137,6 +140,10 @@ struct Plan {
   /// A thread may take several walks in turn: side by side, or else in several images.
   int walk_turns;
   bool turns_across;
+  /// Of the walks below each other, neighbouring lanes take those that lie so many apart, as nearer
+  /// ones may share their banks. After a cycle of such steps they move on by one.
+  int walk_step;
+  int walk_cycle;
   /// The pixels of a line that one thread makes, how many share the line, and the rows that the
   /// block makes in one turn.
   int segment_pixels;
@@ -159,6 +166,11 @@ struct Plan {
   }
   [[nodiscard]] constexpr int down_in_turn() const {
     return walks_down * (turns_across ? cut.images : ceil_div(cut.images, walk_turns));
+  }
+
+  /// Which of those the `group`th of the threads take.
+  [[nodiscard]] constexpr int walk_of(int group) const {
+    return walk_step == 1 ? group : (group * walk_step + group / walk_cycle) % down_in_turn();
   }
 };
 

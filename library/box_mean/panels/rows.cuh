@@ -67,31 +67,51 @@ class Segments {
                                                            int pixels) const {
     DivisorsOfRuns<T> divisors(a_, x, y);
     Writer<Format> writer(shared_address(means), Format::channels(a_));
-    RunSums<T, kRadius> windows[kOwnChannels];
+    RunSums<Format, kRadius> windows[kOwnChannels];
 #pragma unroll
     for (int j = 0; j < kOwnChannels; ++j)
       windows[j].start(columns + j * a_.plan.layout.tile_pitch);
     Watch watch;
     Sum run[kRun * kOwnChannels];
-#pragma unroll 1
-    for (;; pixels -= kRun) {
-      divisors.advance();
+    const auto make_run = [&](int count, bool folds = false) {
 #pragma unroll
       for (int j = 0; j < kOwnChannels; ++j) {
         Sum sums[kRun];
-        windows[j].take(sums);
+        windows[j].advance();
+        if (folds) windows[j].fold(a_.border);
+        windows[j].sum(sums);
         divisors.divide(sums);
 #pragma unroll
         for (int i = 0; i < kRun; ++i) run[i * kOwnChannels + j] = sums[i];
       }
       if constexpr (kCanOverflow<T>) {
 #pragma unroll
-        for (const float mean : run) watch.see(mean);
+        for (int i = 0; i < count; ++i) watch.see(run[i]);
       }
-      if (pixels <= kRun) break;
-      writer.put(run);
+    };
+    // The first run and the last are written out, which leaves the loop little but the sums.
+    make_run(kRun, a_.folds && x == 0);
+    if (pixels <= kRun) {
+      writer.put_only(run, pixels);
+      return watch;
     }
-    writer.finish(run, pixels);
+    writer.template put<true>(run);
+    divisors.leave_first(x);
+    const int end = x + pixels;
+#pragma unroll 1
+    for (x += kRun; x < end - kRun; x += kRun) {
+      divisors.enter(x);
+      make_run(kRun);
+      writer.template put<false>(run);
+    }
+    divisors.enter(x);
+    if (end - x <= kRun / 2) {
+      make_run(kRun / 2);
+      writer.template finish<kRun / 2>(run, end - x);
+    } else {
+      make_run(kRun);
+      writer.template finish<kRun>(run, end - x);
+    }
     return watch;
   }
 

@@ -3,6 +3,7 @@
 
 #include <cuda_runtime.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <type_traits>
 
@@ -41,9 +42,12 @@ __device__ __forceinline__ void sum_pairs(const Word* words, Word (&sums)[kRun])
   }
 }
 
-/// The columns of one run after another. Those that two runs share are read once.
-template <class T, int kRadius>
+/// The columns of one run after another. Those that two runs share are read once, as far as the
+/// registers go.
+template <class Format, int kRadius>
 class RunSums {
+  using T = typename Format::Pixel;
+
  public:
   /// The first run's columns start at the aligned `address`, with the lead.
   __device__ __forceinline__ void start(int address) {
@@ -51,11 +55,33 @@ class RunSums {
     read(kOwn, 0, kKept);
   }
 
-  __device__ __forceinline__ void take(NarrowSum<T> (&sums)[kRun]) {
+  /// Reads the next run's columns.
+  __device__ __forceinline__ void advance() {
 #pragma unroll
     for (int i = 0; i < kKept; ++i) words_[i] = words_[kOwn + i];
     read(0, kKept, kWords);
     address_ += kOwn * kWordBytes;
+  }
+
+  /// Makes the lead of a row's first run from its other columns, for a `border` that `folds`.
+  __device__ __forceinline__ void fold(Border border) {
+    constexpr int kLead = (kWords - kOwn) / 2;
+    const Word* const own = words_ + kLead;
+    const bool mirrors = border == Border::mirror;
+#pragma unroll
+    for (int i = 0; i < kLead; ++i) {
+      Word& word = words_[kLead - 1 - i];
+      if constexpr (sizeof(T) == 1) {
+        word = border == Border::replicate
+                   ? __byte_perm(own[0], 0, 0x1010)
+                   : __byte_perm(own[i], own[i + 1], mirrors ? 0x3254 : 0x1032);
+      } else {
+        word = border == Border::replicate ? own[0] : mirrors ? own[i + 1] : own[i];
+      }
+    }
+  }
+
+  __device__ __forceinline__ void sum(NarrowSum<T> (&sums)[kRun]) const {
     if constexpr (kIsFloat<T>) {
       float columns[kWords];
 #pragma unroll
@@ -77,7 +103,8 @@ class RunSums {
   static constexpr int kOwn = kRun * sizeof(Column<T>) / kWordBytes;
   static constexpr int kWords =
       kOwn + 2 * lead_of(sizeof(T), kRadius) * sizeof(Column<T>) / kWordBytes;
-  static constexpr int kKept = (kWords - kOwn) / kVectorWords * kVectorWords;
+  static constexpr int kKept =
+      std::min((kWords - kOwn) / kVectorWords, 4 / Format::kOwnChannels) * kVectorWords;
 
   /// The run's words from `begin` to `end`, to `shift` places after their own.
   __device__ __forceinline__ void read(int shift, int begin, int end) {

@@ -46,21 +46,6 @@ Work work_of(const Shape& shape, const Plan& plan) {
           .kilobytes = rows * cut.pixels * shape.channels * shape.element_bytes / 1000.0};
 }
 
-/// Those of the walks, from the input.
-Access reads_of(const Shape& shape, const Plan& plan) {
-  return {plan.down_in_turn(), plan.across_in_turn() * shape.channels,
-          shape.element_bytes * columns_of_walk(shape.element_bytes),
-          plan.walk_rows * plan.layout.input.pitch};
-}
-
-/// Those of the walks, to the tile, where each channel has a line of its own.
-Access writes_of(const Shape& shape, const Plan& plan) {
-  constexpr int kSumBytes = 4;
-  const int pitch = plan.layout.tile_pitch;
-  if (shape.channels > 1) return writes_to_lines(shape.channels, pitch);
-  return {plan.down_in_turn(), plan.across_in_turn(), kSumBytes, plan.walk_rows * pitch};
-}
-
 // NOLINTBEGIN(modernize-use-std-numbers): a fitted weight may lie near one by chance
 
 /// A multiprocessor's time for one panel, in nanoseconds, if it holds so many at once.
@@ -76,25 +61,26 @@ double nanoseconds_of(const Shape& shape, const Plan& plan, const Work& w, int r
   return sum_of(
       shape.element_bytes, shape.is_float,
       {
-          {1, {25.8, 35.6, 34.1, 29.2}},
-          {1.0 * w.warps, {34.3, 23.9, 28.1, 0}},
-          {1.0 * w.warps * w.walked, {0.919, 1.07, 1.1, 0.913}},
-          {reads, {0.139, 0.0394, 0.0486, 0}},
-          {shape.is_paired ? 0 : reads, {0.447, 0, 0, 0}},
-          {accesses * conflicts_of(reads_of(shape, plan)), {0.231, 0.381, 0.256, 0.398}},
-          {w.warps * w.walked * conflicts_of(writes_of(shape, plan)), {0.391, 0.122, 0.104, 0}},
-          {segments, {5.13, 4.81, 4.9, 0}},
-          {across, {0.829, 1.47, 1.49, 1.77}},
-          {segments * w.runs, {6.42, 5.87, 9.79, 13}},
-          {writes_border ? across : 0, {3.46, 3.3, 3.11, 4.37}},
-          {1.0 * w.loads, {2.96, 2.6, 3.73, 3.65}},
-          {w.kilobytes * (plan.layout.means.is_range ? 0 : 1), {13.2, 11.3, 8.59, 5.22}},
-          {shape.out_pitch % 16 == 0 ? 0.0 : w.stores, {1.39, 2.45, 1.38, 6.19}},
+          {1, {36.9, 37.8, 35.6, 29.8}},
+          {1.0 * w.warps, {39.8, 26.4, 30.6, 0}},
+          {1.0 * w.warps * w.walked, {0.732, 1.04, 1.2, 0.912}},
+          {reads, {0.264, 0.0396, 0.0493, 0}},
+          {shape.is_paired ? 0 : reads, {0.283, 0, 0, 0}},
+          {accesses * conflicts_of_reads(shape, plan), {0.235, 0.389, 0.155, 0.396}},
+          {w.warps * w.walked * conflicts_of_writes(shape, plan), {0.226, 0.122, 0.107, 0}},
+          {segments, {5.15, 4.57, 4.28, 0}},
+          {across, {0.461, 1.39, 1.15, 1.74}},
+          {segments * w.runs, {5.26, 5.83, 9.55, 13}},
+          {writes_border ? across : 0, {2.76, 3.25, 3.01, 3.89}},
+          {1.0 * w.loads, {5.49, 2.68, 3.94, 3.67}},
+          {w.kilobytes * (plan.layout.means.is_range ? 0 : 1), {8.68, 11.2, 7.63, 5.19}},
+          {shape.out_pitch % 16 == 0 ? 0.0 : w.stores, {1.85, 2.54, 1.43, 6.15}},
           // Warps that wait at a barrier, are too few to hide each other's waits, or divide badly.
-          {1.0 * (w.warps - w.row_warps) * w.turns * w.runs, {2.48, 6.36, 6.81, 4.59}},
-          {all / warps, {7.84, 11.3, 11.7, 9.01}},
+          {1.0 * (w.warps - w.row_warps) * w.turns * w.runs, {1.94, 5.67, 5.6, 4.55}},
+          {all / resident, {0.201, 0.0496, 0.0492, 0.0495}},
+          {all / warps, {11.3, 10.7, 11, 9}},
           {all * (round_up(resident * w.warps, kSchedulers) / warps - 1),
-           {0.946, 0.477, 0.716, 0.84}},
+           {0.745, 0.467, 0.753, 0.834}},
       });
 }
 
@@ -112,20 +98,20 @@ double microseconds_of(const Shape& shape, const Plan& plan, int resident,
                            shape.channels * shape.element_bytes / 1000 / device.multiprocessors;
   const double instructions = panels * nanoseconds_of(shape, plan, w, resident) / 1000;
   const double kilobyte = sum({
-      {1, {0.000613, 0.0408, 0.0209, 0.0831}},
+      {1, {0, 0.0484, 0.0223, 0.0807}},
       // Too little is in flight.
-      {1.0 / resident, {0.0509, 0.0294, 0.0364, 0.00714}},
-      {1 / (resident * w.kilobytes), {1.35, 0.87, 1.05, 0}},
+      {1.0 / resident, {0.0259, 0.0172, 0.0287, 0.00496}},
+      {1 / (resident * w.kilobytes), {1.48, 0.957, 1.14, 0}},
       // Pieces scatter over memory's pages.
-      {plan.cut.pieces > 1 ? std::min(w.rows / 64.0, 1.0) : 0, {0.0687, 0.047, 0.0552, 0.0488}},
+      {plan.cut.pieces > 1 ? std::min(w.rows / 64.0, 1.0) : 0, {0.05, 0.0393, 0.0508, 0.04}},
   });
   const double wave = sum({
-      {1, {1.06, 1.11, 0.971, 1.85}},
-      {1.0 * w.turns, {0.371, 0.324, 0.376, 0.21}},
+      {1, {1.04, 1.09, 0.918, 1.79}},
+      {1.0 * w.turns, {0.407, 0.298, 0.332, 0.212}},
   });
   const double start = sum({
-      {1, {6.83, 6.7, 6.72, 6.23}},
-      {std::min(panels, resident) * w.kilobytes, {0.0329, 0.039, 0.0507, 0.0418}},
+      {1, {6.63, 7.13, 6.46, 6.23}},
+      {std::min(panels, resident) * w.kilobytes, {0.0392, 0.0396, 0.0485, 0.0416}},
   });
   const double memory = kilobytes * kilobyte;
   const double waits = ceil_div(all_panels, plan.blocks) * wave;
