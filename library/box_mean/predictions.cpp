@@ -62,23 +62,27 @@ double Predictor::strips() const {
   const double radii = real(x.radius + y.radius);
   const double looped_rows = x.radius == y.radius ? 0 : real(y.radius);
   return sum({
-      {1, {5.37, 5.32, 4.85, 4.68}},
-      {starts_vectors ? 0.0 : 1, {0.873, 0.626, 0.101, 0.198}},
-      {real(reach), {0.00176, 0.0111, 0.0489, 0.0546}},
-      {radii * radii, {0.00258, 0.000567, 0.00244, 0.000439}},
-      {starts_vectors ? 0 : radii, {0.0364, 0.065, 0.0593, 0.0329}},
-      {share_of(row_elements(), y.size), {0.0708, 0.0993, 0.0966, 0.291}},
-      {inside, {0.00948, 0.0563, 0.0471, 0.00805}},
-      {inside * reach, {0.000452, 0.000214, 0.000971, 0.00199}},
-      {shifted, {0.0011, 0.00322, 0.0181, 0.0211}},
-      {shifted * real(y.radius * y.radius), {0.000203, 0.000272, 0.000376, 0.00036}},
-      {sides, {0.753, 0.513, 0.306, 0.815}},
-      {sides * reach, {0.0214, 0.0356, 0.106, 0.0534}},
-      {caps, {0.802, 0.738, 0.796, 0.309}},
-      {caps * radii, {0.0392, 0.0147, 0.111, 0.0791}},
-      {looped_rows, {0.0825, 0.191, 0.0563, 0.0413}},
-      {looped_rows == 0 ? 0 : caps * radii, {0.167, 0.0602, 0.0554, 0}},
-      {looped_rows * share_of(1, y.size), {8.44, 4.12, 0, 0}},
+      {1, {4.64, 4.7, 4.37, 4.34}},
+      {starts_vectors ? 0.0 : 1, {0.297, 0.216, 0.283, 0.172}},
+      {real(reach), {0.0128, 0.015, 0.0611, 0.0606}},
+      {radii * radii, {0.00136, 0.000451, 0, 0.00052}},
+      {starts_vectors ? 0 : radii, {0.067, 0.0696, 0.0437, 0.0271}},
+      {share_of(row_elements(), y.size), {0.0586, 0.0889, 0.0702, 0.231}},
+      {inside, {0.0114, 0.039, 0.0488, 0.0122}},
+      {inside * reach, {0.000162, 0.000448, 0.000447, 0.000992}},
+      {shifted, {0.00589, 0.00919, 0.00406, 0.0177}},
+      {shifted * real(y.radius * y.radius), {0.000271, 0.000323, 0.000735, 0.000388}},
+      {sides, {0.534, 0.489, 0.392, 0.578}},
+      {sides * reach, {0.0223, 0.0136, 0.109, 0.0579}},
+      {caps, {0.789, 0.72, 0.74, 0.383}},
+      {caps * radii, {0.0377, 0.0215, 0.115, 0.0699}},
+      {looped_rows, {0.125, 0.29, 0.0394, 0.0388}},
+      {looped_rows == 0 ? 0 : caps * radii, {0.138, 0, 1.28, 0.0763}},
+      {looped_rows * share_of(1, y.size), {1.95, 1.38, 0, 3.07}},
+      {looped_rows == 0 ? 0 : sides, {0.576, 0.504, 0, 0}},
+      // The last writes of a small image are still in L2 when it ends.
+      {std::max(share_of(row_elements(), y.size) * element_bytes - 150, 0.0),
+       {0.00138, 0.00786, 0.0135, 0.0169}},
   });
 }
 
@@ -129,18 +133,22 @@ double Predictor::stacks(const stacks::Plan& plan) const {
   const double turns = ceil_div(plan.stack.chunks(), plan.blocks);
   const double warps = plan.warps() * real(ceil_div(plan.stack.chunks(), device.multiprocessors));
   const double rows = warps * plan.stack.walk_rows / 1000;
+  const int resident = ceil_div(plan.blocks, device.multiprocessors);
   return sum({
-      {1, {5.38}},
-      {real(x.radius), {0.238}},
-      {warps, {0.084}},
-      {warps * real(y.radius), {0.0057}},
-      {rows, {1.67}},
-      {plan.stack.row_bytes % kWordBytes != 0 ? rows : 0, {1.73}},
-      {plan.stages && plan.tiles > 4 ? rows : 0, {0.99}},
-      {plan.stages && plan.tiles > 1 ? rows : 0, {3.19}},
-      {plan.stages ? 0 : rows, {3.43}},
-      {share_of(row_elements(), y.size), {0.046}},
-      {plan.stack.row_bytes % kWordBytes != 0 ? turns * plan.stack.walk_rows : 0, {0.0187}},
+      {1, {5.2}},
+      {real(x.radius), {0.304}},
+      {warps, {0.0759}},
+      {warps * real(y.radius), {0.00545}},
+      {rows, {0.915}},
+      {plan.stack.row_bytes % kWordBytes != 0 ? rows : 0, {2.3}},
+      {plan.stages && plan.tiles > 4 ? rows : 0, {0.872}},
+      {plan.stages && plan.tiles > 1 ? rows : 0, {2.55}},
+      {plan.stages ? 0 : rows, {3.13}},
+      {share_of(row_elements(), y.size), {0.0452}},
+      {plan.stack.row_bytes % kWordBytes != 0 ? turns * plan.stack.walk_rows : 0, {0.013}},
+      // Too few warps to hide each other's waits, or no block to work while another waits.
+      {rows / (resident * plan.warps()), {14.6}},
+      {resident == 1 && plan.stages ? rows : 0, {1.96}},
   });
 }
 

@@ -21,11 +21,13 @@ constexpr int kMostPanels = 1 << 30;
 /// Between them they come within a few percent of the best of a hundred, on most problems.
 constexpr Aim kAims[] = {
     {true, 96, 12},   {true, 128, 20},  {true, 160, 20},  {true, 768, 20},  {true, 128, 28},
-    {true, 256, 28},  {true, 384, 28},  {true, 768, 28},  {true, 96, 40},   {true, 160, 40},
-    {true, 192, 40},  {true, 256, 40},  {true, 384, 40},  {true, 768, 40},  {true, 128, 48},
-    {true, 256, 48},  {true, 512, 48},  {true, 64, 64},   {true, 160, 64},  {true, 256, 64},
-    {true, 512, 64},  {false, 128, 20}, {false, 256, 20}, {false, 192, 28}, {false, 384, 28},
-    {false, 160, 40}, {false, 256, 40}, {false, 768, 40},
+    {true, 256, 28},  {true, 384, 28},  {true, 512, 28},  {true, 768, 28},  {true, 96, 40},
+    {true, 128, 40},  {true, 160, 40},  {true, 192, 40},  {true, 256, 40},  {true, 384, 40},
+    {true, 768, 40},  {true, 96, 48},   {true, 128, 48},  {true, 160, 48},  {true, 192, 48},
+    {true, 256, 48},  {true, 512, 48},  {true, 64, 64},   {true, 96, 64},   {true, 128, 64},
+    {true, 160, 64},  {true, 256, 64},  {true, 384, 64},  {true, 512, 64},  {false, 128, 20},
+    {false, 256, 20}, {false, 192, 28}, {false, 384, 28}, {false, 160, 40}, {false, 256, 40},
+    {false, 768, 40},
 };
 
 /// The largest of the fewest equal parts of a `size` that are no larger than `most`.
@@ -191,15 +193,18 @@ std::optional<Plan> draft(const Shape& shape, const Aim& aim, const DeviceLimits
   return plan;
 }
 
-/// The `plan` with its walks in the order whose reads have the fewest conflicts.
+/// The `plan` with its walks in the order that has the fewest conflicts.
 Plan ordered(const Shape& shape, Plan plan, const DeviceLimits& device) {
   constexpr int kLongestStep = 7;
   const int walks = plan.down_in_turn();
+  const auto count = [&] {
+    return conflicts_of_reads(shape, plan) + conflicts_of_writes(shape, plan);
+  };
   Plan best = plan;
-  double fewest = conflicts_of_reads(shape, plan);
+  double fewest = count();
   while (fewest > 0 && ++plan.walk_step <= std::min(walks - 1, kLongestStep)) {
     plan.walk_cycle = walks / std::gcd(walks, plan.walk_step);
-    if (const double conflicts = conflicts_of_reads(shape, plan); conflicts < fewest) {
+    if (const double conflicts = count(); conflicts < fewest) {
       fewest = conflicts;
       best = plan;
     }

@@ -51,6 +51,8 @@ Work work_of(const Shape& shape, const Plan& plan) {
 /// A multiprocessor's time for one panel, in nanoseconds, if it holds so many at once.
 double nanoseconds_of(const Shape& shape, const Plan& plan, const Work& w, int resident) {
   const bool writes_border = !adds_zeros(shape.x.border) && plan.cut.pieces == 1;
+  // Other borders keep the left one in registers.
+  const double border = shape.x.border == Border::wrap ? 1 : 0.75;
   const double segments = w.row_warps * w.turns;
   const double reads = w.warps * w.read;
   const double accesses = shape.element_bytes == 1 && !shape.is_paired ? 2 * reads : reads;
@@ -61,26 +63,26 @@ double nanoseconds_of(const Shape& shape, const Plan& plan, const Work& w, int r
   return sum_of(
       shape.element_bytes, shape.is_float,
       {
-          {1, {36.9, 37.8, 35.6, 29.8}},
-          {1.0 * w.warps, {39.8, 26.4, 30.6, 0}},
-          {1.0 * w.warps * w.walked, {0.732, 1.04, 1.2, 0.912}},
-          {reads, {0.264, 0.0396, 0.0493, 0}},
-          {shape.is_paired ? 0 : reads, {0.283, 0, 0, 0}},
-          {accesses * conflicts_of_reads(shape, plan), {0.235, 0.389, 0.155, 0.396}},
-          {w.warps * w.walked * conflicts_of_writes(shape, plan), {0.226, 0.122, 0.107, 0}},
-          {segments, {5.15, 4.57, 4.28, 0}},
-          {across, {0.461, 1.39, 1.15, 1.74}},
-          {segments * w.runs, {5.26, 5.83, 9.55, 13}},
-          {writes_border ? across : 0, {2.76, 3.25, 3.01, 3.89}},
-          {1.0 * w.loads, {5.49, 2.68, 3.94, 3.67}},
-          {w.kilobytes * (plan.layout.means.is_range ? 0 : 1), {8.68, 11.2, 7.63, 5.19}},
-          {shape.out_pitch % 16 == 0 ? 0.0 : w.stores, {1.85, 2.54, 1.43, 6.15}},
+          {1, {47.9, 37.8, 35.6, 29.8}},
+          {1.0 * w.warps, {38.2, 26.4, 30.6, 0}},
+          {1.0 * w.warps * w.walked, {1.06, 1.04, 1.2, 0.912}},
+          {reads, {0.365, 0.0396, 0.0493, 0}},
+          {shape.is_paired ? 0 : reads, {0.265, 0, 0, 0}},
+          {accesses * conflicts_of_reads(shape, plan), {0.134, 0.389, 0.155, 0.396}},
+          {w.warps * w.walked * conflicts_of_writes(shape, plan), {0.236, 0.122, 0.107, 0}},
+          {segments, {7.7, 4.57, 4.28, 0}},
+          {across, {0.364, 1.39, 1.15, 1.74}},
+          {segments * w.runs, {3.44, 5.83, 9.55, 13}},
+          {writes_border ? border * across : 0, {3.11, 3.25, 3.01, 3.89}},
+          {1.0 * w.loads, {5.39, 2.68, 3.94, 3.67}},
+          {w.kilobytes * (plan.layout.means.is_range ? 0 : 1), {10.1, 11.2, 7.63, 5.19}},
+          {shape.out_pitch % 16 == 0 ? 0.0 : w.stores, {2.1, 2.54, 1.43, 6.15}},
           // Warps that wait at a barrier, are too few to hide each other's waits, or divide badly.
-          {1.0 * (w.warps - w.row_warps) * w.turns * w.runs, {1.94, 5.67, 5.6, 4.55}},
-          {all / resident, {0.201, 0.0496, 0.0492, 0.0495}},
-          {all / warps, {11.3, 10.7, 11, 9}},
+          {1.0 * (w.warps - w.row_warps) * w.turns * w.runs, {1.3, 5.67, 5.6, 4.55}},
+          {all / resident, {0.236, 0.0496, 0.0492, 0.0495}},
+          {all / warps, {10.5, 10.7, 11, 9}},
           {all * (round_up(resident * w.warps, kSchedulers) / warps - 1),
-           {0.745, 0.467, 0.753, 0.834}},
+           {0.795, 0.467, 0.753, 0.834}},
       });
 }
 
@@ -100,18 +102,18 @@ double microseconds_of(const Shape& shape, const Plan& plan, int resident,
   const double kilobyte = sum({
       {1, {0, 0.0484, 0.0223, 0.0807}},
       // Too little is in flight.
-      {1.0 / resident, {0.0259, 0.0172, 0.0287, 0.00496}},
-      {1 / (resident * w.kilobytes), {1.48, 0.957, 1.14, 0}},
+      {1.0 / resident, {0.0268, 0.0172, 0.0287, 0.00496}},
+      {1 / (resident * w.kilobytes), {1.78, 0.957, 1.14, 0}},
       // Pieces scatter over memory's pages.
-      {plan.cut.pieces > 1 ? std::min(w.rows / 64.0, 1.0) : 0, {0.05, 0.0393, 0.0508, 0.04}},
+      {plan.cut.pieces > 1 ? std::min(w.rows / 64.0, 1.0) : 0, {0.0282, 0.0393, 0.0508, 0.04}},
   });
   const double wave = sum({
-      {1, {1.04, 1.09, 0.918, 1.79}},
-      {1.0 * w.turns, {0.407, 0.298, 0.332, 0.212}},
+      {1, {1.02, 1.09, 0.918, 1.79}},
+      {1.0 * w.turns, {0.386, 0.298, 0.332, 0.212}},
   });
   const double start = sum({
-      {1, {6.63, 7.13, 6.46, 6.23}},
-      {std::min(panels, resident) * w.kilobytes, {0.0392, 0.0396, 0.0485, 0.0416}},
+      {1, {6.17, 7.13, 6.46, 6.23}},
+      {std::min(panels, resident) * w.kilobytes, {0.0453, 0.0396, 0.0485, 0.0416}},
   });
   const double memory = kilobytes * kilobyte;
   const double waits = ceil_div(all_panels, plan.blocks) * wave;

@@ -49,7 +49,7 @@ struct Shape {
   static constexpr int kBlocksPerMultiprocessor = [] {
     if (kIsFloat<T>) return kIsHalf<T> && kRadiusDown > 4 ? 3 : 4;
     if (kBatch == 2) return kAligned ? 8 : 6;
-    if (kReach <= 8 && kRadius != 2 && kRadius != 7) return 6;
+    if (kReach <= 8) return 6;
     return kReach <= 24 ? 5 : 4;
   }();
 };
