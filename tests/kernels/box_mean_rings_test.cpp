@@ -30,10 +30,11 @@ TEST(Rings, OfEveryReachAlignedOrNot) {
   const auto& variant = find_variant<variants::BoxMeanCall>("rings");
   RandomProblems random(4);
   for (int channels = 1; channels <= kMaxChannels; ++channels) {
-    for (int x = 0; x <= std::min(128, 192 / channels); x += kUnderShim && x > 3 ? 13 : 1) {
+    for (int x = 0; x <= std::min(128, 384 / channels); x += kUnderShim && x > 3 ? 13 : 1) {
       const Radius radius{x, random.between(0, random.one_in(4) ? 128 : 20)};
       const bool aligned = random.one_in(2);
-      const std::int64_t least = x + 16 + random.between(0, random.pick({40, 2200}) / channels);
+      const int shortest = x * channels > 192 ? 1536 / channels : x + 16;
+      const std::int64_t least = shortest + random.between(0, random.pick({40, 2200}) / channels);
       const std::int64_t width = aligned ? (least + 15) / 16 * 16 : least;
       const std::int64_t height = radius.y + random.between(1, kUnderShim ? 20 : 500);
       BoxMeanOptions options{radius, random.border(), random.rounding()};
@@ -46,6 +47,21 @@ TEST(Rings, OfEveryReachAlignedOrNot) {
           placements, random.engine));
     }
   }
+}
+
+// The shortest row that no strip spans, with the longest border that a loader fills.
+TEST(Rings, FillTheLongestBorder) {
+  if (!has_gpu()) GTEST_SKIP() << "no GPU";
+  const auto& variant = find_variant<variants::BoxMeanCall>("rings");
+  RandomProblems random(5);
+  for (int border = 0; border <= static_cast<int>(Border::zero); ++border) {
+    for (const std::int64_t width : {512, 513}) {
+      const BoxMeanProblem problem{
+          ElementType::u8, width, 12, 3, {{128, 2}, static_cast<Border>(border)}};
+      EXPECT_TRUE(check_on_random_pixels(variant, problem, {}, random.engine));
+    }
+  }
+  EXPECT_TRUE(variant.refuses({ElementType::u8, 511, 12, 3, {{65, 2}}}));
 }
 
 // The halo, which is whole sectors where it can be, would be longer than these rows.

@@ -12,7 +12,7 @@ namespace {
 Refusal refuses(const BoxMeanProblem& problem) {
   if (with_job(problem, [](const auto& job) { return rings::is_in_range(job); })) return {};
   return "it takes only u8, in rows from 16 elements, and windows inside the image of radius up to "
-         "128, or 192 over the channels";
+         "128, or 384 over the channels (192 in rows of under 1536 elements)";
 }
 
 Launch prepare(const BoxMeanCall& call) {
@@ -25,7 +25,7 @@ Launch prepare(const BoxMeanCall& call) {
 const Registration<BoxMeanCall> registration({
     .name = "rings",
     .summary = "tuned, a pipeline of warps",
-    .supports = "u8, radius up to 128 or 192 / channels",
+    .supports = "u8, radius up to 128 or 384 / channels",
     .shared_memory = true,
     .batches_and_halves = true,
     .refuses = refuses,

@@ -12,7 +12,7 @@ namespace stencils::rings {
 /// that wrap, and the column warps the zeros.
 template <bool kAligned>
 class Margins {
-  static constexpr int kFills = 2 * kLongestReach / kWarpSize;
+  static constexpr int kFills = kLongestReach / kWarpSize;
   static constexpr int kFillsAtOnce = 4;
   static constexpr int kNothing = -0x10000;
 

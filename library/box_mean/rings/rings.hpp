@@ -19,7 +19,7 @@
 namespace stencils::rings {
 
 /// In elements. Beyond it, the halo takes over the block.
-inline constexpr int kLongestReach = 192;
+inline constexpr int kLongestReach = 384;
 /// Beyond it, a column's sum does not fit 16 bits.
 inline constexpr int kLargestRadius = 128;
 
@@ -27,8 +27,10 @@ inline constexpr int kLargestRadius = 128;
 template <class T>
 constexpr bool is_in_range(const Job<T>& job) {
   constexpr int kShortestRow = 16;
+  // A loader fills no more than that of the border, and a short row has it on both sides.
+  const int sides = job.in.row_elements() < kLongestRow ? 2 : 1;
   return sizeof(T) == 1 && job.is_compact() && job.x.is_whole() && job.y.is_whole() &&
-         job.x.radius * job.in.channels <= kLongestReach &&
+         sides * job.x.radius * job.in.channels <= kLongestReach &&
          std::max(job.x.radius, job.y.radius) <= kLargestRadius &&
          job.in.row_elements() >= kShortestRow;
 }
