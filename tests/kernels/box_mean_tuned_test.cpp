@@ -140,6 +140,20 @@ TEST_P(Tuned, TilesWhoseWindowsSpanTheImage) {
   }
 }
 
+// Their blocks have as few as one thread, which must still set up all of shared memory.
+TEST_P(Tuned, TinyImages) {
+  for (const char* name : {"tiles", "stacks", "panels", "sweep", "registers"}) {
+    for (std::int64_t width = 1; width <= 5; ++width) {
+      for (std::int64_t height = 1; height <= 9 && !HasFailure(); ++height) {
+        for (const Border border : {Border::valid, random_.border()}) {
+          const bool is_taken = check(name, {GetParam(), width, height, 1, {2, border}}, {});
+          EXPECT_TRUE(is_taken || border != Border::valid || name != std::string("tiles"));
+        }
+      }
+    }
+  }
+}
+
 TEST_P(Tuned, LinesAndColumns) {
   for (int i = 0; i < (kUnderShim ? 4 : 24) && !HasFailure(); ++i) {
     const int planes = 1 + i % kMaxChannels;

@@ -11,6 +11,7 @@
 #include "library/box_mean/tiles/columns.cuh"
 #include "library/box_mean/tiles/divisors.cuh"
 #include "library/box_mean/tiles/tile.cuh"
+#include "library/device/block.cuh"
 
 namespace stencils::tiles {
 
@@ -45,13 +46,20 @@ __device__ __forceinline__ Watch divide(const Arguments<T>& a, const Divisors<T>
 template <class T, bool kAligned>
 inline constexpr int kResidentBlocks = kAligned ? 4 - int{sizeof(T)} / 2 : 2;
 
+/// It is dynamic, as only that starts as garbage under the tests' CPU shim too.
+template <class T>
+struct Shared {
+  Tile<T> tile;
+  Divisors<T> divisors;
+};
+
 /// `Down` is `NearRows` or `WeightedRows`.
 template <class T, bool kAligned, class Down>
 __global__ void __launch_bounds__(kMostThreads, kResidentBlocks<T, kAligned>)
     blur_tiles(const __grid_constant__ Arguments<T> all, const __grid_constant__ Down down) {
   using Sum = NarrowSum<T>;
-  __shared__ Tile<T> tile;
-  __shared__ Divisors<T> divisors;
+  Tile<T>& tile = dynamic_shared<Shared<T>>()->tile;
+  Divisors<T>& divisors = dynamic_shared<Shared<T>>()->divisors;
   const unsigned group = (blockIdx.z * gridDim.x + blockIdx.x) * blockDim.y + threadIdx.y;
   const unsigned image = unhoistable(all.image_of(group));
   const bool has_rows = group < all.groups;

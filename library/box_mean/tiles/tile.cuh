@@ -25,7 +25,10 @@ class Tile {
     const int channels = a.in.channels;
     const int reach = a.x.radius * channels;
     const int columns = static_cast<int>(blockDim.x) * kPacket;
-    if (own_thread() < kHalves) quads_[own_thread()][kBlockElements] = {};
+    if (own_thread() == 0) {
+#pragma unroll
+      for (auto& half : quads_) half[kBlockElements] = {};
+    }
     const auto place_of = [](unsigned column) {
       return sizeof(Quad) * (column % kPacket * kMostThreads + column / kPacket);
     };

@@ -57,8 +57,8 @@ void run_elements(const Job<T>& job, int first, int end, Stream stream) {
   const bool aligned =
       rows_are_aligned(job, kPacket * sizeof(T)) && job.in.row_elements() % kPacket == 0;
   const auto launch_with = [&]<class Down>(const Down& down) {
-    launch(aligned ? blur_tiles<T, true, Down> : blur_tiles<T, false, Down>, {grid, block}, stream,
-           a, down);
+    launch(aligned ? blur_tiles<T, true, Down> : blur_tiles<T, false, Down>,
+           {grid, block, sizeof(Shared<T>)}, stream, a, down);
   };
   job.y.is_near() ? launch_with(NearRows{}) : launch_with(WeightedRows(job.y));
 }
