@@ -48,7 +48,7 @@ struct Panel {
   Target target;
 };
 
-static_assert(sizeof(Panel) == kPanelBytes && sizeof(Rows) <= kWrappedRowsBytes);
+static_assert(sizeof(Panel) == kPanelBytes && sizeof(Rows) == kWrappedRowsBytes);
 
 /// The one that the block makes in its `turn`.
 template <class T>

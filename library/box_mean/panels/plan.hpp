@@ -24,10 +24,11 @@ inline constexpr int kWidths = kKindsOfRun * kRun;
 /// The divisors of all kinds, of up to two words each, and a vector against bank conflicts.
 inline constexpr int kDivisorPitch = kWidths * 8 + 16;
 
-/// A block works out so many of its panels at once, and keeps twice as many, of so many bytes.
+/// A block works out so many of its panels at once, and keeps twice as many, of so many bytes
+/// and, where they wrap round, so many more.
 inline constexpr int kPanelsAtOnce = 4;
 inline constexpr int kPanelBytes = 64;
-inline constexpr int kWrappedRowsBytes = 32;
+inline constexpr int kWrappedRowsBytes = 24;
 
 /// The lanes of a warp write the border in so many orders, and so to different banks.
 inline constexpr int kBorderOrders = 4;

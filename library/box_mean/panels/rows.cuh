@@ -6,8 +6,8 @@
 
 #include "library/box_mean/overflow.cuh"
 #include "library/box_mean/panels/border.cuh"
-#include "library/box_mean/panels/divisor.cuh"
 #include "library/box_mean/panels/panel.cuh"
+#include "library/box_mean/panels/run_divisors.cuh"
 #include "library/box_mean/panels/run_sums.cuh"
 #include "library/box_mean/panels/writer.cuh"
 

@@ -76,7 +76,8 @@ class RunSums {
                    ? __byte_perm(own[0], 0, 0x1010)
                    : __byte_perm(own[i], own[i + 1], mirrors ? 0x3254 : 0x1032);
       } else {
-        word = border == Border::replicate ? own[0] : mirrors ? own[i + 1] : own[i];
+        const Word reflected = mirrors ? own[i + 1] : own[i];
+        word = border == Border::replicate ? own[0] : reflected;
       }
     }
   }

@@ -34,7 +34,8 @@ class Margins {
       const int from = element + (a.x.source(x) - x) * channels - origin;
       // No window of this strip holds a pixel whose source lies in another.
       const bool is_copied = from >= 0 && from < columns;
-      const int low = a.border == Border::wrap ? (k < left ? 2 : 0) : is_copied ? from : 0;
+      int low = is_copied ? from : 0;
+      if (a.border == Border::wrap) low = k < left ? 2 : 0;
       if (k < filled_) fills_[i] = (element - origin) << 16 | low;
     }
   }
@@ -75,8 +76,8 @@ class Margins {
 
   const Arguments& a_;
   int filled_ = 0;
-  /// Where each goes, in the high half, and where it comes from. To wrap round, that is how
-  /// many rows' lengths lie between one before its own place and its source.
+  /// Where each goes, in the high half, and where it comes from. To wrap round, that is 0 for a
+  /// row's length to the left, or 2 for one to the right.
   int fills_[kFills];
 };
 
