@@ -68,9 +68,11 @@ void fit_strips(std::int64_t warps_across, Arguments<T>& a) {
   int rows = Shape::kBatch;
   while (rows <= 2 * best && waves(rows) > 1) rows += Shape::kBatch;
   a.rows_per_strip = rows > 2 * best ? best : rows;
-  // It delays a wave that fills memory's queues, so that it takes several to gain.
+  // It pays in the shortest strips, and over several waves where shifting leaves room for few
+  // warps.
   constexpr int kFewestPrefetchingWaves = 5;
-  a.prefetches = rows == Shape::kBatch || waves(a.rows_per_strip) >= kFewestPrefetchingWaves;
+  a.prefetches = rows == Shape::kBatch ||
+                 (!Shape::kAligned && waves(a.rows_per_strip) >= kFewestPrefetchingWaves);
 }
 
 template <class Shape, class T>
