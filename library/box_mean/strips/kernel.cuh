@@ -48,9 +48,11 @@ template <class Shape>
 __global__ void __launch_bounds__(kWarpSize* kWarpsPerBlock, Shape::kBlocksPerMultiprocessor)
     blur_strips(const __grid_constant__ Arguments<typename Shape::Pixel> all) {
   const auto a = at_image(all, blockIdx.z);
-  // Known to be uniform, it spares the kernel a second copy of all code round a shuffle.
-  const unsigned warp_row = (blockIdx.z * a.layer_rows + blockIdx.y) * kWarpsPerBlock +
-                            uniform(static_cast<int>(threadIdx.y));
+  // Known to be uniform, it spares the kernel a second copy of all code round a shuffle. Only
+  // aligned floats are faster with that copy.
+  constexpr bool kKnowsWarp = !kIsFloat<typename Shape::Pixel> || !Shape::kAligned;
+  const unsigned warp = kKnowsWarp ? uniform(static_cast<int>(threadIdx.y)) : threadIdx.y;
+  const unsigned warp_row = (blockIdx.z * a.layer_rows + blockIdx.y) * kWarpsPerBlock + warp;
   const int strip = static_cast<int>(warp_row) - a.cap_rows;
   Patch patch{};
   if (strip < 0) {
