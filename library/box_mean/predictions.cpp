@@ -106,6 +106,8 @@ double Predictor::tiles() const {
   const bool is_aligned = starts_packets && elements == row_elements();
   return sum({
       {1, {4.61, 5.16, 5.06, 4.98}},
+      // Each end of a folded line takes a launch of its own.
+      {tiles::is_folded(row_elements(), y.size) ? 2.0 : 0, {3.5, 3.5, 3.5, 3.5}},
       {is_aligned ? 0 : 1 + real(y.radius), {0.00514, 0, 0.0794, 0.0213}},
       {is_aligned ? 0.0 : 1, {0.471, 0.564, 0.376, 1.08}},
       {reads, {0.0635, 0.0648, 0.0743, 0.0694}},

@@ -119,7 +119,11 @@ double microseconds_of(const Shape& shape, const Plan& plan, int resident,
   const double waits = ceil_div(all_panels, plan.blocks) * wave;
   // A little more than the greatest of the three, as each mostly hides the others.
   const auto fourth = [](double value) { return value * value * value * value; };
-  return start + std::sqrt(std::sqrt(fourth(instructions) + fourth(memory) + fourth(waits)));
+  // Whole pixels of bytes share a run's overhead, and the weights lie between them and the rest.
+  const bool shares_runs = channels_of_segment(shape.element_bytes, shape.channels) > 1;
+  const double scale = shape.element_bytes == 1 && !shares_runs ? 1.025 : 1;
+  return scale *
+         (start + std::sqrt(std::sqrt(fourth(instructions) + fourth(memory) + fourth(waits))));
 }
 // NOLINTEND(modernize-use-std-numbers)
 
