@@ -18,6 +18,8 @@
 namespace stencils::test {
 namespace {
 
+constexpr DeviceLimits kHopper{132, 2048, 228 << 10, 227 << 10};
+
 /// A division that grows with its sum is right if it is right on both sides of every step.
 template <class T, class Divide>
 testing::AssertionResult is_exact(std::uint64_t count, Rounding rounding, Divide divide) {
@@ -87,8 +89,7 @@ TEST(Division, TheEstimateIsExactFromABaseAndAChange) {
 TEST(SweepPlan, CoversTheImageWithinEachDevice) {
   const DeviceLimits turing{40, 1024, 64 << 10, 64 << 10};
   const DeviceLimits ada{128, 1536, 100 << 10, 99 << 10};
-  const DeviceLimits hopper{132, 2048, 228 << 10, 227 << 10};
-  for (const DeviceLimits& device : {turing, ada, hopper}) {
+  for (const DeviceLimits& device : {turing, ada, kHopper}) {
     for (const auto& geometry : {sweep::kGeometry<std::uint8_t>, sweep::kGeometry<float>}) {
       for (int radius = 0; radius <= 128; ++radius) {
         const Axis axis = make_axis(5000 + 37 * radius, radius, Border::valid);
@@ -104,10 +105,9 @@ TEST(SweepPlan, CoversTheImageWithinEachDevice) {
 }
 
 TEST(SweepPlan, KeepsTheRowsOfFloatsWhileTheyFit) {
-  const DeviceLimits hopper{132, 2048, 228 << 10, 227 << 10};
   const auto plan_at = [&](int radius) {
     const Axis axis = make_axis(8192, radius, Border::valid);
-    return sweep::make_plan({sweep::kGeometry<float>, 1, axis, axis}, hopper)
+    return sweep::make_plan({sweep::kGeometry<float>, 1, axis, axis}, kHopper)
         .value_or(sweep::Plan{});
   };
   EXPECT_TRUE(plan_at(16).keeps_rows());
@@ -120,8 +120,7 @@ TEST(SweepPlan, KeepsTheRowsOfFloatsWhileTheyFit) {
 TEST(RingsPlan, CoversTheImageWithinEachDevice) {
   const DeviceLimits turing{40, 1024, 64 << 10, 64 << 10};
   const DeviceLimits ada{128, 1536, 100 << 10, 99 << 10};
-  const DeviceLimits hopper{132, 2048, 228 << 10, 227 << 10};
-  for (const DeviceLimits& device : {turing, ada, hopper}) {
+  for (const DeviceLimits& device : {turing, ada, kHopper}) {
     for (int radius = 0; radius <= 64; ++radius) {
       const Axis axis = make_axis(5008 + 37 * radius, radius, Border::valid);
       const rings::Plan plan =
@@ -137,9 +136,8 @@ TEST(RingsPlan, CoversTheImageWithinEachDevice) {
 }
 
 TEST(Limits, CountSharedMemoryInWholeUnits) {
-  const DeviceLimits hopper{132, 2048, 228 << 10, 227 << 10};
-  EXPECT_EQ(hopper.resident_blocks(96, 45'568, 1024), 5);
-  EXPECT_EQ(hopper.resident_blocks(96, 45'569, 1024), 4);
+  EXPECT_EQ(kHopper.resident_blocks(96, 45'568, 1024), 5);
+  EXPECT_EQ(kHopper.resident_blocks(96, 45'569, 1024), 4);
 }
 
 TEST(BankConflicts, ComeFromGroupsThatOverlap) {
@@ -153,7 +151,7 @@ TEST(BankConflicts, ComeFromGroupsThatOverlap) {
 TEST(BankConflicts, GoWithTheOrderOfTheWalks) {
   const Axis axis = make_axis(41, 4, Border::valid);
   const panels::Shape shape{1, false, 1, axis, axis, 1000, 41, 41, true, false};
-  const auto plan = panels::make_plan(shape, {true, 160, 48}, {132, 2048, 228 << 10, 227 << 10});
+  const auto plan = panels::make_plan(shape, {true, 160, 48}, kHopper);
   ASSERT_TRUE(plan);
   EXPECT_EQ(panels::conflicts_of_reads(shape, *plan), 0);
   panels::Plan in_turn = *plan;
@@ -166,8 +164,9 @@ TEST(PanelPlans, FollowTheShapeAndTheDevice) {
   const Axis axis = make_axis(41, 4, Border::valid);
   panels::Shape shape{1, false, 1, axis, axis, 100'000, 41, 41, true, false};
   const auto planned = [&](int multiprocessors) {
-    return panels::make_plan(shape, {multiprocessors, 2048, 228 << 10, 227 << 10})
-        .value_or(panels::Plan{});
+    DeviceLimits device = kHopper;
+    device.multiprocessors = multiprocessors;
+    return panels::make_plan(shape, device).value_or(panels::Plan{});
   };
   EXPECT_GE(planned(132).blocks, 132);
   EXPECT_LT(planned(1).blocks, 132);

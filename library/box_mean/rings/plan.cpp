@@ -76,10 +76,10 @@ double time_of_block(const Task& task, const Plan& plan, bool is_outer) {
   const Border border = task.x.border;
   const bool fills =
       is_outer && !adds_zeros(border) && (border != Border::wrap || !plan.is_aligned);
+  const bool gathers = fills && border == Border::wrap;
   const bool is_cut = is_outer && border == Border::valid && task.x.radius > 0;
   const double filled = fills ? static_cast<int>(task.x.radius) * task.channels / 100.0 : 0;
   const double shifts = plan.is_aligned ? 0 : 1;
-  const bool gathers = is_outer && border == Border::wrap && !plan.is_aligned;
   const double rereads = plan.keeps_rows ? 0 : 1;
   const double columns = plan.layout.columns / 1000.0;
   const int rows =
@@ -97,8 +97,8 @@ double time_of_block(const Task& task, const Plan& plan, bool is_outer) {
          0.0141 * cut_rows;
 }
 
-double predict_time(const Task& task, const DeviceLimits& device, const Plan& plan) {
-  const double block = std::max(time_of_block(task, plan, true), time_of_block(task, plan, false));
+/// From the time of the slowest `block`.
+double predict_time(const Task& task, const DeviceLimits& device, const Plan& plan, double block) {
   // A multiprocessor holds one block.
   const double threads =
       block * std::ceil(1.0 * plan.blocks() * task.images / device.multiprocessors);
@@ -129,22 +129,26 @@ std::optional<Plan> make_plan(const Task& task, const DeviceLimits& device) {
           !plan_strips(task, device, elements, strips, plan)) {
         continue;
       }
+      // Returns whether the outer strips are the slower, and so could do with more bands.
       const auto offer = [&](int inner, int outer) {
         plan.inner = bands_of(height, inner);
         plan.outer = bands_of(height, outer);
-        plan.microseconds = predict_time(task, device, plan);
+        const double inner_time = time_of_block(task, plan, false);
+        const double outer_time = time_of_block(task, plan, true);
+        plan.microseconds = predict_time(task, device, plan, std::max(inner_time, outer_time));
         choice.offer(plan, plan.microseconds);
+        return outer_time > inner_time;
       };
       for (const int waves : {1, 2, 3}) {
         const int blocks = waves * device.multiprocessors / task.images;
         const int bands = std::max(blocks / plan.strips, 1);
-        offer(bands, bands);
+        if (!offer(bands, bands)) continue;
         // Strips that are out of step each read their halo from memory, which rereading cannot
         // afford.
         if (plan.inner_strips() == 0 || !keeps_rows) continue;
         for (const int inner : {bands, bands - 1, bands * 9 / 10, bands * 4 / 5}) {
           const int outer = (blocks - plan.inner_strips() * inner) / plan.outer_strips();
-          if (inner > 0 && outer > inner) offer(inner, outer);
+          if (inner > 0 && outer > inner && !offer(inner, outer)) break;
         }
       }
     }
