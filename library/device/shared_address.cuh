@@ -32,16 +32,4 @@ __device__ __forceinline__ T& at_address(int address, int index = 0) {
 #endif
 }
 
-/// A write under a predicate, which keeps the code around it in one piece.
-__device__ __forceinline__ void write_if(bool condition, int address, uint4 value) {
-#ifdef __CUDA_ARCH__
-  asm volatile(
-      "{ .reg .pred p; setp.ne.b32 p, %0, 0; @p st.shared.v4.b32 [%1], {%2, %3, %4, %5}; }" ::"r"(
-          static_cast<int>(condition)),
-      "r"(address), "r"(value.x), "r"(value.y), "r"(value.z), "r"(value.w));
-#else
-  if (condition) at_address<uint4>(address) = value;
-#endif
-}
-
 }  // namespace stencils

@@ -92,6 +92,22 @@ TEST(Rings, WrapUnalignedRows) {
   }
 }
 
+// The gap between a row and its repetition follows from its length, and its shift from its address.
+TEST(Rings, WrapRowsOfEveryLengthAndShift) {
+  if (!has_gpu()) GTEST_SKIP() << "no GPU";
+  const auto& variant = find_variant<variants::BoxMeanCall>("rings");
+  RandomProblems random(10);
+  for (std::int64_t excess = 0; excess < rings::kAlignment; ++excess) {
+    for (const auto& [width, radius] : {std::pair{16, 15}, std::pair{1600, 128}}) {
+      const BoxMeanProblem problem{
+          ElementType::u8, width + excess, 21, width == 16 ? 1 : 3, {{radius, 1}, Border::wrap}};
+      // An odd pitch gives the rows every shift.
+      const Placements placements{{random.between(0, 15), 1 - excess % 2}, {}};
+      EXPECT_TRUE(check_on_random_pixels(variant, problem, placements, random.engine));
+    }
+  }
+}
+
 // Every width and height that an edge can leave occurs, with the largest sums and with those just
 // below. The radii lie to either side of where the division changes its scale.
 TEST(Rings, DivideExactly) {

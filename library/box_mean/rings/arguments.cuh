@@ -67,8 +67,13 @@ __device__ __forceinline__ Region find_region(const Arguments& a) {
           .steps = ceil_div(rows, kStepRows)};
 }
 
-/// The image's element at the start of the ring's rows.
-__device__ __forceinline__ int first_in_ring(const Arguments& a, const Region& region) {
+/// Those of the image that the region's walk leads away from.
+__device__ __forceinline__ int rows_behind(const Arguments& a, const Region& region) {
+  return region.direction > 0 ? region.start_row : a.y.size - 1 - region.start_row;
+}
+
+/// The image's element in the block's first column.
+__device__ __forceinline__ int first_column(const Arguments& a, const Region& region) {
   return region.first_element - a.plan.layout.lead - a.plan.halo;
 }
 
@@ -81,7 +86,7 @@ __device__ __forceinline__ int own_byte(int piece) {
   return piece * kPieceBytes + static_cast<int>(threadIdx.x) * kVectorBytes;
 }
 
-/// For a `place` up to twice the ring's `size`. As a minimum it would leave the uniform registers.
+/// For a `place` below twice the ring's `size`. As a minimum it would leave the uniform registers.
 __device__ __forceinline__ int in_ring(int place, int size) {
   return place >= size ? place - size : place;
 }

@@ -27,4 +27,9 @@ __device__ __forceinline__ void sit_out(int first_step, int end_step) {
   for (int step = first_step; step < end_step; ++step) wait_before(step);
 }
 
+/// One more, before the warm-up: where rows start is read a step early.
+__device__ __forceinline__ void wait_for_starts(const Plan& plan) {
+  wait_before(-plan.warm_up_steps - 1);
+}
+
 }  // namespace stencils::rings

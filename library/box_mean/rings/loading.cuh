@@ -3,7 +3,6 @@
 
 #include <cuda_runtime.h>
 
-#include <cstdint>
 #include <type_traits>
 
 #include "library/box_mean/rings/arguments.cuh"
@@ -19,54 +18,48 @@ __device__ __forceinline__ void load_rows(const Arguments& a, const Region& regi
   const Plan& plan = a.plan;
   const Layout& layout = plan.layout;
   const Loader<kAligned> loader(a, region);
-  const int entering = warp * layout.row_bytes;
-  const int leaving = entering + layout.to_leaving;
   const auto rereads = [&](int step) { return !plan.keeps_rows && step >= 0; };
   int next_step = -plan.warm_up_steps;
-  int next_place = 0;
+  int next_row = warp;
   const auto start_next = [&] {
     const int offset = next_step * kStepRows + warp;
     if (next_step < region.steps) {
-      loader.start(entering + next_place, offset + a.y.radius);
-      if (rereads(next_step)) loader.start(leaving + next_place, offset - a.y.radius);
+      loader.start(next_row, offset + a.y.radius);
+      if (rereads(next_step)) loader.start(next_row + kStepRows, offset - a.y.radius);
     }
     end_copy_group();
-    next_place = in_ring(next_place + layout.step_bytes, layout.ring_bytes);
+    next_row = in_ring(next_row + layout.step_rows, layout.ring_rows);
     ++next_step;
   };
   // The whole ring at once, so that a short band waits for memory only once.
-  // NOLINTNEXTLINE(bugprone-infinite-loop): `start_next` moves the place on
+  // NOLINTNEXTLINE(bugprone-infinite-loop): `start_next` moves the row on
   do {
     start_next();
-  } while (next_place != 0);
+  } while (next_row != warp);
+  wait_for_starts(plan);
 
-  const auto wait_for_step = [&] {
+  int row = warp;
+  const auto hand_over = [&](int step, bool rereading) {
     if (plan.steps_ahead < kMostStepsAhead) wait_for_copies<kMostStepsAhead - 2>();
     wait_for_copies<kMostStepsAhead - 1>();
+    loader.finish(row);
+    if (rereading) loader.finish(row + kStepRows);
+    row = in_ring(row + layout.step_rows, layout.ring_rows);
+    wait_before(step);
   };
-  const int first_steady =
-      uniform(max(loader.first_plain_step(warp + (plan.keeps_rows ? a.y.radius : -a.y.radius)), 1));
+  // Shifted rows take more instructions, so the steps with no border have a loop of their own.
+  const int earliest = warp + (plan.keeps_rows ? a.y.radius : -a.y.radius);
+  const int first_steady = uniform(max(loader.first_plain_step(earliest) - plan.steps_ahead, 1));
   const int end_steady = uniform(loader.end_plain_step(warp + a.y.radius) - plan.steps_ahead);
-  int place = 0;
-  // Shifting makes the loaders the slowest stage, so the steps with no border have a loop of their
-  // own.
   const auto load_steadily = [&](auto rereading) {
-    const std::int64_t pitch = region.direction * a.in.pitch;
-    const std::int64_t to_step = unhoistable(kStepRows * pitch);
-    const std::int64_t to_next = unhoistable(plan.steps_ahead * to_step);
-    const std::int64_t to_leaving = unhoistable(-2 * a.y.radius * pitch);
-    const Byte* pixels = loader.plain_pixels(first_steady * kStepRows + warp + a.y.radius);
 #pragma unroll 1
-    for (int step = first_steady; step < end_steady; ++step, pixels += to_step) {
-      wait_for_step();
-      loader.finish_from(entering + place, pixels);
-      if (rereading) loader.finish_from(leaving + place, pixels + to_leaving);
-      place = in_ring(place + layout.step_bytes, layout.ring_bytes);
-      wait_before(step);
-      loader.start_vectors(entering + next_place, pixels + to_next);
-      if (rereading) loader.start_vectors(leaving + next_place, pixels + to_next + to_leaving);
+    for (int step = first_steady; step < end_steady; ++step) {
+      hand_over(step, rereading);
+      const int offset = (step + plan.steps_ahead) * kStepRows + warp;
+      loader.start_plain(next_row, offset + a.y.radius);
+      if (rereading) loader.start_plain(next_row + kStepRows, offset - a.y.radius);
       end_copy_group();
-      next_place = in_ring(next_place + layout.step_bytes, layout.ring_bytes);
+      next_row = in_ring(next_row + layout.step_rows, layout.ring_rows);
     }
   };
 #pragma unroll 1
@@ -76,12 +69,7 @@ __device__ __forceinline__ void load_rows(const Arguments& a, const Region& regi
       step = end_steady;
       next_step = step + plan.steps_ahead;
     }
-    const int offset = step * kStepRows + warp;
-    wait_for_step();
-    loader.finish(entering + place, offset + a.y.radius);
-    if (rereads(step)) loader.finish(leaving + place, offset - a.y.radius);
-    place = in_ring(place + layout.step_bytes, layout.ring_bytes);
-    wait_before(step);
+    hand_over(step, rereads(step));
     if (next_step <= step + plan.steps_ahead) start_next();
   }
   sit_out(region.steps, region.steps + kDrainingSteps);

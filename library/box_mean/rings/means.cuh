@@ -48,7 +48,7 @@ class Means {
     }
   }
 
-  /// For the image's row `y`.
+  /// For the row that lies `y` from the image's top or bottom.
   __device__ __forceinline__ void divide(const Word (&bases)[kChains<kChannels>],
                                          const Word* changes, int y,
                                          Word (&means)[kRunWords]) const {

@@ -18,21 +18,34 @@ int lead_of(bool is_aligned) {
   return is_aligned ? 0 : kAlignment - 1;
 }
 
-Layout lay_out(const Plan& plan, int radius_y) {
+int gap_of(const Task& task) {
+  if (task.is_aligned || task.x.border != Border::wrap) return 0;
+  // No vector may be needed for both ends of a row, however that is shifted.
+  constexpr int kLeast = 2 * (kAlignment - 1);
+  const int elements = static_cast<int>(task.x.size) * task.channels;
+  return kLeast + (-(elements + kLeast) & (kAlignment - 1));
+}
+
+Layout lay_out(const Task& task, const Plan& plan) {
+  const auto radius_y = static_cast<int>(task.y.radius);
   const int slack = plan.is_aligned ? 0 : kAlignment;
   Layout l{};
   l.lead = lead_of(plan.is_aligned);
   l.width = plan.strip_elements + slack;
   l.runs = ceil_div(l.width, kRun);
   l.columns = l.width + 2 * plan.halo;
-  l.row_bytes = l.columns + slack;
-  l.step_bytes = (plan.keeps_rows ? 1 : 2) * kStepRows * l.row_bytes;
-  l.ring_bytes = ((plan.keeps_rows ? plan.warm_up_steps : 0) + 1 + plan.steps_ahead) * l.step_bytes;
-  l.to_leaving = plan.keeps_rows ? l.ring_bytes - 2 * radius_y * l.row_bytes : l.step_bytes / 2;
-  l.tile_row_bytes = 2 * l.columns;
+  l.gap = gap_of(task);
+  const int summed = plan.is_aligned ? l.columns : round_up(l.columns, kLaneColumns);
+  l.row_bytes = round_up(summed + 2 * l.gap + slack, kAlignment);
+  l.step_rows = (plan.keeps_rows ? 1 : 2) * kStepRows;
+  l.ring_rows = ((plan.keeps_rows ? plan.warm_up_steps : 0) + 1 + plan.steps_ahead) * l.step_rows;
+  l.to_last_use = plan.keeps_rows ? 2 * radius_y : l.ring_rows - kStepRows;
+  l.ring_bytes = l.ring_rows * l.row_bytes;
+  l.tile_row_bytes = 2 * summed;
   // The last run reads on past the columns, to the end of a quad.
   l.tile_bytes = kStepRows * l.tile_row_bytes + 2 * (kRun + kQuad);
-  l.means = l.ring_bytes + 2 * l.tile_bytes;
+  l.starts = l.ring_bytes + 2 * l.tile_bytes;
+  l.means = l.starts + (plan.is_aligned ? 0 : 2 * kWordBytes * l.ring_rows);
   l.factors = l.means + kRowWarps * kMeanRowBytes;
   const int cut_runs = 2 * (ceil_div(plan.halo + slack, kRun) + 1);
   l.ratios = l.factors + kWordBytes * kRun * cut_runs;
@@ -48,14 +61,14 @@ bool plan_strips(const Task& task, const DeviceLimits& device, int elements, int
   const int reach = static_cast<int>(task.x.radius) * task.channels;
   // Copies that start in the middle of a sector are up to a seventh slower, which a wider halo
   // spares aligned rows. But it must not wrap round its row twice.
-  const int least_halo = round_up(reach, kAlignment);
+  const int least_halo = round_up(reach, task.is_aligned ? +kAlignment : +kQuad);
   const int best_halo =
       task.is_aligned ? std::min(round_up(reach, kSectorBytes), elements) : least_halo;
   for (const int steps_ahead : {+kMostStepsAhead, kMostStepsAhead - 1}) {
     for (const int halo : {best_halo, least_halo}) {
       plan.steps_ahead = steps_ahead;
       plan.halo = halo;
-      plan.layout = lay_out(plan, static_cast<int>(task.y.radius));
+      plan.layout = lay_out(task, plan);
       if (plan.layout.bytes <= device.shared_per_block) {
         return plan.layout.width <= kMostMeans && plan.layout.row_bytes <= kLongestRow;
       }
@@ -76,7 +89,6 @@ double time_of_block(const Task& task, const Plan& plan, bool is_outer) {
   const Border border = task.x.border;
   const bool fills =
       is_outer && !adds_zeros(border) && (border != Border::wrap || !plan.is_aligned);
-  const bool gathers = fills && border == Border::wrap;
   const bool is_cut = is_outer && border == Border::valid && task.x.radius > 0;
   const double filled = fills ? static_cast<int>(task.x.radius) * task.channels / 100.0 : 0;
   const double shifts = plan.is_aligned ? 0 : 1;
@@ -89,7 +101,6 @@ double time_of_block(const Task& task, const Plan& plan, bool is_outer) {
 
   const double step = 0.487 + 0.235 * columns + shifts * (0.0552 + 0.0183 * task.channels) +
                       0.0407 * filled + (is_cut ? 0.0761 : 0) +
-                      (gathers ? 0.4 + 0.1 * rereads : 0) +
                       (plan.steps_ahead < kMostStepsAhead ? 0.0303 : 0) +
                       rereads * (0.0268 * columns + 0.154 * shifts + (fills ? 0.0451 : 0));
   const double warm_up_step = 0.277 + 0.267 * shifts + 0.0603 * filled;

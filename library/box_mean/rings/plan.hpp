@@ -23,8 +23,11 @@ inline constexpr int kQuad = 4;
 inline constexpr int kMostMeans = 32 * kRun;
 /// A row of the ring is up to three vectors for each lane of its loader.
 inline constexpr int kLongestRow = 3 * 32 * kAlignment;
-/// The columns that a warp sums, 8 a lane.
-inline constexpr int kWarpColumns = 32 * 8;
+/// The columns that a lane sums. An odd number of words has no bank conflicts, however it is
+/// shifted.
+inline constexpr int kLaneColumns = 12;
+inline constexpr int kWarpColumns = 32 * kLaneColumns;
+/// So many leave each thread 72 registers.
 inline constexpr int kWarps = kRowWarps + kStepRows + kLongestRow / kWarpColumns;
 /// With room to shift the means back by up to a vector.
 inline constexpr int kMeanRowBytes = kAlignment + kMostMeans;
@@ -34,6 +37,7 @@ inline constexpr int kMeanRowBytes = kAlignment + kMostMeans;
 ///
 ///     ring      ... | leaving | the rest of the window | entering | in flight | ...
 ///     tiles     | column sums of the step before | of this step |
+///     starts    | of the shifted rows that enter | of those that leave after them |
 ///     means     | of each row warp |
 ///     factors   | of each run that an edge cuts |
 ///     ratios    | for windows that miss no row | one row | two rows | ...
@@ -44,13 +48,18 @@ struct Layout {
   int width;
   int runs;
   int columns;
+  /// To wrap round, a row is loaded again after so many elements. That makes its period whole
+  /// vectors, so that all of it is shifted alike.
+  int gap;
   int row_bytes;
-  int step_bytes;
+  int step_rows;
+  int ring_rows;
+  /// From a row on, round the ring, to the one that it leaves after.
+  int to_last_use;
   int ring_bytes;
-  /// From an entering row on, round the ring, to the one that leaves after it.
-  int to_leaving;
   int tile_row_bytes;
   int tile_bytes;
+  int starts;
   int means;
   int factors;
   int ratios;
@@ -70,9 +79,9 @@ struct Bands {
 /// How an image is divided among blocks: into strips from side to side, and those into bands.
 struct Plan {
   int strip_elements;
-  /// The elements that are loaded to either side of the means, in whole vectors.
+  /// The elements that are summed to either side of the means, in whole quads.
   int halo;
-  /// Whether every row is whole, aligned vectors. If not, it takes one more, and is shifted.
+  /// Whether every row is whole, aligned vectors. If not, it lies shifted in the ring.
   bool is_aligned;
   /// Whether the ring holds the window. If not, a step's entering rows are followed by its leaving
   /// ones, which are read from the image again.

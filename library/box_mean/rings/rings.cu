@@ -16,18 +16,15 @@ namespace {
 template <int kChannels, bool kAligned>
 __global__ void __launch_bounds__(kWarps* kWarpSize, 1)
     blur_rings(const __grid_constant__ Arguments a) {
-  // Each kind of warp works out its own number, which lets the compiler keep that of a row warp in
-  // a uniform register. None is to spare: one that spills waits behind the copies, and costs a
-  // fifth.
-  const auto warp = [] { return uniform(static_cast<int>(threadIdx.y)); };
-  const int kind = warp() / kStepRows;
+  // No register is to spare: one that spills waits behind the copies, and costs a fifth.
+  const int warp = uniform(static_cast<int>(threadIdx.y));
   const Region region = find_region(a);
-  if (kind < kRowWarps / kStepRows) {
-    make_rows<kChannels, kAligned>(a, region, warp());
-  } else if (kind == kRowWarps / kStepRows) {
-    load_rows<kAligned>(a, region, warp() - kRowWarps);
+  if (warp < kRowWarps) {
+    make_rows<kChannels, kAligned>(a, region, warp);
+  } else if (warp < kRowWarps + kStepRows) {
+    load_rows<kAligned>(a, region, warp - kRowWarps);
   } else {
-    sum_columns(a, region, warp() - kRowWarps - kStepRows);
+    sum_columns<kAligned>(a, region, warp - kRowWarps - kStepRows);
   }
 }
 

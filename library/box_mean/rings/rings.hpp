@@ -3,8 +3,8 @@
 // A block walks down a strip of about a thousand columns, and its warps form a pipeline in which
 // each kind is a step of 8 rows behind the one before:
 //
-//     loaders        image -> ring            apply the border, and align the rows
-//     column warps   ring  -> tile            running sums down the columns, in 16 bits
+//     loaders        image -> ring            apply the border
+//     column warps   ring  -> tile            align the rows, and sum down the columns in 16 bits
 //     row warps      tile  -> image           running sums along the rows, and the division
 #pragma once
 

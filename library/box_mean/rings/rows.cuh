@@ -19,8 +19,8 @@ class RunSums {
  public:
   /// For the row whose first mean's column lies at `place` in shared memory.
   __device__ __forceinline__ RunSums(const Arguments& a, int place, int lane) : a_(a) {
-    // Its reads are best started early, but four channels lack the registers for that.
-    if constexpr (kChannels != 4) start_first_window(place, lane);
+    // Its reads are best started early, but even channels lack the registers for that.
+    if constexpr (kChannels % 2 != 0) start_first_window(place, lane);
     const Byte* const own = in_shared<Byte>(place + 2 * first_of_run(a, lane));
     const int reach = a.reach;
     if (kChannels % 2 != 0 && (reach & 1) != 0) {
@@ -28,7 +28,7 @@ class RunSums {
     } else {
       kChannels != 4 && (reach & 2) != 0 ? follow<2>(own) : follow<0>(own);
     }
-    if constexpr (kChannels == 4) start_first_window(place, lane);
+    if constexpr (kChannels % 2 == 0) start_first_window(place, lane);
   }
 
   /// The sum of a window is the base of its chain plus its change. The whole warp calls it.
@@ -111,21 +111,25 @@ __device__ __forceinline__ void make_rows(const Arguments& a, const Region& regi
   const Means<kChannels> means(a, region, warp);
   const int place =
       layout.tile_of(turn) + warp % kStepRows * layout.tile_row_bytes + 2 * a.plan.halo;
-  const Writer<kAligned> writer(a, region, warp);
+  Writer<kAligned> writer(a, region, warp);
+  wait_for_starts(a.plan);
   sit_out(-a.plan.warm_up_steps, 1 + turn);
-  int offset = warp;
+  const int rounds = (region.rows - warp + kRowWarps - 1) / kRowWarps;
+  const int steps_left = unhoistable(region.steps + kDrainingSteps - (1 + turn + 2 * rounds));
+  const int behind = rows_behind(a, region);
+  const int end = unhoistable(behind + region.rows);
 #pragma unroll 1
-  for (; offset < region.rows; offset += kRowWarps) {
+  for (int y = behind + warp; y < end; y += kRowWarps) {
     wait_before(turn + 1);
     const RunSums<kChannels> sums(a, place, own_lane());
     give_way_to(turn);
     Word bases[kChains<kChannels>];
     sums.find_bases(bases);
     Word run[kRunWords];
-    means.divide(bases, sums.changes(), region.row(offset), run);
-    writer.write(run, own_lane(), offset - warp);
+    means.divide(bases, sums.changes(), y, run);
+    writer.write(run);
   }
-  sit_out(offset / kStepRows + 1, region.steps + kDrainingSteps);
+  sit_out(1 + turn, 1 + turn + steps_left);
 }
 
 }  // namespace stencils::rings

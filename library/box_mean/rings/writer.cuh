@@ -8,6 +8,7 @@
 
 #include "library/box_mean/own_image.cuh"
 #include "library/box_mean/rings/arguments.cuh"
+#include "library/box_mean/rings/starts.cuh"
 #include "library/device/addresses.cuh"
 
 namespace stencils::rings {
@@ -18,62 +19,78 @@ class Writer {
   static_assert(kRowWarps % kVectorBytes == 0);
 
  public:
-  /// The whole warp calls it.
   __device__ __forceinline__ Writer(const Arguments& a, const Region& region, int warp)
-      : a_(a), buffer_(uniform(a.plan.layout.means + warp * kMeanRowBytes + kVectorBytes)) {
+      : step_(unhoistable(region.direction * static_cast<int>(a.out.pitch))) {
+    const int lane = static_cast<int>(threadIdx.x);
     Byte* const first =
         own_output(a).row(region.row(min(warp, region.rows - 1))) + region.first_element;
-    const int early = kAligned ? 0 : uniform(misalignment(first, kVectorBytes));
-    shift_ = kAligned ? 0 : kVectorBytes - 1 - early;
-    begin_ = region.first_element - early;
-    last_ = uniform(min(a.plan.strip_elements, a.row_elements - begin_) - kVectorBytes);
-    vectors_ = first - early;
-    step_ = uniform(region.direction * static_cast<int>(a.out.pitch));
+    const int early = kAligned ? 0 : misalignment(first, kVectorBytes);
+    const int shift = kAligned ? 0 : kVectorBytes - 1 - early;
+    const int buffer = a.plan.layout.means + warp * kMeanRowBytes + kVectorBytes;
+    run_ = Start::at(shared_address(buffer + lane * kRun - (shift & -kWordBytes)) +
+                     shift % kWordBytes);
+    own_ = shared_address(buffer + own_byte(0));
+    to_ = pinned(first - early + own_byte(0));
+
+    const int begin = region.first_element - early;
+    const int end = min(a.plan.strip_elements, a.row_elements - begin);
     // Half of the lanes serve each end of the row, which may cut a vector.
-    const int lane = static_cast<int>(threadIdx.x);
-    const int byte = (lane < kVectorBytes ? lane : a.row_elements + lane - kWarpSize) - begin_;
-    byte_ = unhoistable(byte < a.plan.strip_elements ? byte : -1);
+    const int byte = (lane < kVectorBytes ? lane : a.row_elements + lane - kWarpSize) - begin;
+    int duties = (byte - own_byte(0)) * kDuties;
+    if (byte >= 0 && byte < a.plan.strip_elements) duties |= kByte;
+#pragma unroll
+    for (int piece = 0; piece < kPieces; ++piece) {
+      if (own_byte(piece) >= -begin && own_byte(piece) + kVectorBytes <= end) duties |= 1 << piece;
+    }
+    duties_ = duties;
   }
 
-  /// To the row that lies `rows` after the warp's first. The whole warp calls it.
-  __device__ __forceinline__ void write(const Word (&means)[kRunWords], int lane, int rows) const {
+  /// To the warp's next row. The whole warp calls it.
+  __device__ __forceinline__ void write(const Word (&means)[kRunWords]) {
     const Word after = kAligned ? 0 : __shfl_down_sync(kAllLanes, means[0], 1);
-    Word* const run = in_shared<Word>(buffer_ + lane * kRun - (shift_ & -kWordBytes));
+    const Start run{unhoistable(run_.bits)};
 #pragma unroll
     for (int i = 0; i < kRunWords; ++i) {
-      run[i] = __funnelshift_r(means[i], i + 1 < kRunWords ? means[i + 1] : after, 8 * shift_);
+      const Word next = i + 1 < kRunWords ? means[i + 1] : after;
+      at_address<Word>(run.word(), i) =
+          kAligned ? means[i] : __funnelshift_r(means[i], next, run.bits);
     }
     __syncwarp();
-    Byte* const to = row_after(vectors_, rows, step_);
-    const int own = lane * kVectorBytes;
-    const int room = last_ - own;
+    const int duties = unhoistable(duties_);
     uint4 vectors[kPieces] = {};
 #pragma unroll
     for (int piece = 0; piece < kPieces; ++piece) {
       const bool is_in_buffer = (piece + 1) * kPieceBytes <= kMostMeans;
-      if (is_in_buffer || piece * kPieceBytes <= room) {
-        vectors[piece] = *in_shared<uint4>(buffer_ + piece * kPieceBytes + own);
+      if (is_in_buffer || (duties & 1 << piece) != 0) {
+        vectors[piece] = at_address<uint4>(own_, piece * kWarpSize);
       }
     }
 #pragma unroll
     for (int piece = 0; piece < kPieces; ++piece) {
-      store_if(piece * kPieceBytes <= room && (kAligned || piece != 0 || own >= -begin_),
-               at_byte<uint4>(to + own, piece * kPieceBytes), vectors[piece]);
+      store_if((duties & 1 << piece) != 0, at_byte<uint4>(to_, piece * kPieceBytes),
+               vectors[piece]);
     }
-    if (!kAligned && byte_ >= 0) to[byte_] = *in_shared<Byte>(buffer_ + byte_);
+    if (!kAligned && (duties & kByte) != 0) {
+      const int byte = duties >> kDutyBits;
+      to_[byte] = at_address<Byte>(own_ + byte);
+    }
+    to_ = row_after(to_, kRowWarps, step_);
   }
 
  private:
-  const Arguments& a_;
-  int buffer_;
-  int shift_ = 0;
-  /// The row's element at which the strip's first vector starts, and that vector in the first row.
-  int begin_ = 0;
-  Byte* vectors_ = nullptr;
-  int step_ = 0;
-  /// From that to the last whole vector, and to a single byte that this lane writes, if any.
-  int last_ = 0;
-  int byte_ = -1;
+  static constexpr int kByte = 1 << kPieces;
+  static constexpr int kDutyBits = kPieces + 1;
+  static constexpr int kDuties = 1 << kDutyBits;
+
+  int step_;
+  /// The word that this lane's run goes to, and by how much it is shifted down.
+  Start run_{};
+  /// Its first vector, in shared memory and in the image.
+  int own_ = 0;
+  Byte* to_ = nullptr;
+  /// In one register, a bit for each vector that it stores and one for a single byte, below how far
+  /// that lies from its first vector.
+  int duties_ = 0;
 };
 
 }  // namespace stencils::rings
