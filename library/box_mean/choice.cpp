@@ -1,5 +1,7 @@
 #include "library/box_mean/choice.hpp"
 
+#include <array>
+#include <cstdint>
 #include <limits>
 
 #include "library/box_mean/bands/bands.hpp"
@@ -35,6 +37,30 @@ bool crowds_the_sweep(const Job<T>& job) {
   constexpr sweep::Geometry kBlock = sweep::kGeometry<T>;
   constexpr int kLargestHalo = kBlock.threads * kBlock.packet * (kBlock.is_float ? 7 : 8) / 10;
   return job.x.radius > kLargestHalo / 2 / job.in.channels;
+}
+
+/// All that a choice depends on, beside the type.
+struct Question {
+  std::array<std::int64_t, 8> layout;
+  Axis x;
+  Axis y;
+  DeviceLimits device;
+
+  bool operator==(const Question&) const = default;
+};
+
+template <class T>
+Question question_of(const Job<T>& job) {
+  const auto misalignment = [](const T* pixels) {
+    // More than any kernel asks for.
+    constexpr int kAlignment = 256;
+    return static_cast<std::int64_t>(reinterpret_cast<std::uintptr_t>(pixels) % kAlignment);
+  };
+  return {{job.in.channels, job.batch.count, misalignment(job.in.data), job.in.pitch,
+           job.batch.in_stride, misalignment(job.out.data), job.out.pitch, job.batch.out_stride},
+          job.x,
+          job.y,
+          current_limits()};
 }
 
 }  // namespace
@@ -88,8 +114,15 @@ std::optional<Choice> choose_within(const Job<T>& job, std::size_t scratch_bytes
 
 template <class T>
 Choice choose(const Job<T>& job) {
-  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): two passes take every job
-  return *choose_within(job, std::numeric_limits<std::size_t>::max());
+  // Calls come in series, and planning can take longer than the kernel.
+  thread_local Question last{};
+  thread_local Choice choice{};
+  if (const Question question = question_of(job); question != last) {
+    // NOLINTNEXTLINE(bugprone-unchecked-optional-access): two passes take every job
+    choice = *choose_within(job, std::numeric_limits<std::size_t>::max());
+    last = question;
+  }
+  return choice;
 }
 
 #define STENCILS_INSTANTIATE(T)          \

@@ -26,7 +26,7 @@ struct Choice {
   bands::Plan bands = {};
 };
 
-/// The kernel that is predicted to be fastest on the current device.
+/// The kernel that is predicted to be fastest on the current device. Each thread keeps its last.
 template <class T>
 Choice choose(const Job<T>& job);
 

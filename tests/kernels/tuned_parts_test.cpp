@@ -159,22 +159,6 @@ TEST(BankConflicts, GoWithTheOrderOfTheWalks) {
   EXPECT_GT(panels::conflicts_of_reads(shape, in_turn), 1);
 }
 
-// The last plan is kept, but serves no other shape or device.
-TEST(PanelPlans, FollowTheShapeAndTheDevice) {
-  const Axis axis = make_axis(41, 4, Border::valid);
-  panels::Shape shape{1, false, 1, axis, axis, 100'000, 41, 41, true, false};
-  const auto planned = [&](int multiprocessors) {
-    DeviceLimits device = kHopper;
-    device.multiprocessors = multiprocessors;
-    return panels::make_plan(shape, device).value_or(panels::Plan{});
-  };
-  EXPECT_GE(planned(132).blocks, 132);
-  EXPECT_LT(planned(1).blocks, 132);
-  EXPECT_EQ(planned(1).cut.rows, 41);
-  shape.y = make_axis(9, 4, Border::valid);
-  EXPECT_EQ(planned(1).cut.rows, 9);
-}
-
 /// On a device like an H100.
 template <class T>
 Kernel kernel_for(std::int64_t width, std::int64_t height, Radius radius, std::int64_t images = 1,
@@ -207,6 +191,28 @@ TEST(Choice, FollowsTheWindowAndTheShape) {
   EXPECT_EQ(kernel_for<std::uint8_t>(1 << 27, 1, {4, 0}), Kernel::tiles);
   EXPECT_EQ(kernel_for<std::uint8_t>((1 << 30) - 1, 1, {4, 0}), Kernel::tiles);
   EXPECT_EQ(kernel_for<std::uint8_t>(1, 1 << 28, {0, 4}), Kernel::tiles);
+}
+
+// Each job differs from the one before in one thing.
+TEST(Choice, IsKeptForNoOtherJobOrDevice) {
+  const shim::Device before = std::exchange(shim::device, {.multiprocessors = 132});
+  alignas(16) std::uint8_t pixels[2] = {};
+  const auto image = dense_view(pixels, 8192, 8192);
+  Job<std::uint8_t> job = make_job<std::uint8_t>({image}, {image}, {24});
+  const auto plan = [&] { return choose(job).rings; };
+  EXPECT_TRUE(plan().is_aligned);
+  job.in.data = pixels + 1;
+  EXPECT_FALSE(plan().is_aligned);
+  job.in.data = pixels;
+  EXPECT_TRUE(plan().is_aligned);
+  job.out.pitch += 1;
+  EXPECT_FALSE(plan().is_aligned);
+  job.y = make_axis(8192, 32, Border::valid);
+  EXPECT_EQ(plan().warm_up_steps, 8);
+  EXPECT_GT(plan().blocks(), 100);
+  shim::device.multiprocessors = 20;
+  EXPECT_LE(plan().blocks(), 60);
+  shim::device = before;
 }
 
 TEST(Choice, CountsEveryLaunchOfALargeBatch) {

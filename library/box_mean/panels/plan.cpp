@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <numeric>
-#include <utility>
 
 #include "library/box_mean/cheapest.hpp"
 #include "library/box_mean/panels/conflicts.hpp"
@@ -215,7 +214,14 @@ Plan ordered(const Shape& shape, Plan plan, const DeviceLimits& device) {
   return best;
 }
 
-std::optional<Plan> fastest(const Shape& shape, const DeviceLimits& device) {
+}  // namespace
+
+std::optional<Plan> make_plan(const Shape& shape, const Aim& aim, const DeviceLimits& device) {
+  const auto plan = draft(shape, aim, device);
+  return plan ? ordered(shape, *plan, device) : plan;
+}
+
+std::optional<Plan> make_plan(const Shape& shape, const DeviceLimits& device) {
   // An order gains up to an eighth, and costs the host more than that of a short call.
   constexpr double kShortCall = 30;
   constexpr double kLargestGain = 1.125;
@@ -227,24 +233,6 @@ std::optional<Plan> fastest(const Shape& shape, const DeviceLimits& device) {
     choice.offer(*plan, plan->microseconds);
   }
   return choice.best();
-}
-
-}  // namespace
-
-std::optional<Plan> make_plan(const Shape& shape, const Aim& aim, const DeviceLimits& device) {
-  const auto plan = draft(shape, aim, device);
-  return plan ? ordered(shape, *plan, device) : plan;
-}
-
-std::optional<Plan> make_plan(const Shape& shape, const DeviceLimits& device) {
-  // Calls come in series, and planning can take longer than the kernel.
-  thread_local std::pair<Shape, DeviceLimits> last{};
-  thread_local std::optional<Plan> plan;
-  if (last != std::pair(shape, device)) {
-    plan = fastest(shape, device);
-    last = {shape, device};
-  }
-  return plan;
 }
 
 }  // namespace stencils::panels

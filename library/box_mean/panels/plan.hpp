@@ -76,8 +76,6 @@ struct Shape {
   /// Whether the two columns of a walk can be read at once.
   bool is_paired;
 
-  bool operator==(const Shape&) const = default;
-
   /// The threads that share a pixel along a row.
   [[nodiscard]] constexpr int threads_of_pixel() const {
     return channels / channels_of_segment(element_bytes, channels);
