@@ -43,6 +43,8 @@ class Backend {
   /// Either side may also be host memory.
   virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
   virtual void fill(std::span<std::byte> memory, std::byte value) = 0;
+  /// What the next kernel finds in shared memory, which is otherwise whatever the last one left.
+  virtual void fill_shared_memory(std::byte value) = 0;
 
   virtual void generate(void* array, std::int64_t elements, const Generator& generator) = 0;
   virtual void apply(Symmetry symmetry, void* array, const Extent& extent) = 0;

@@ -10,6 +10,7 @@
 #include "harness/backend/loops.hpp"
 #include "library/arithmetic.hpp"
 #include "library/device/launch.cuh"
+#include "library/device/limits.hpp"
 
 namespace stencils::harness {
 namespace {
@@ -20,6 +21,12 @@ template <class Body>
 __global__ void for_each_index(std::int64_t count, Body body) {
   const std::int64_t index = std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x;
   if (index < count) body(index);
+}
+
+__global__ void fill_own_shared_memory(int words, std::uint32_t word) {
+  // Volatile, as nothing here reads it.
+  volatile std::uint32_t* const memory = dynamic_shared<std::uint32_t>();
+  for (auto i = static_cast<int>(threadIdx.x); i < words; i += kBlockThreads) memory[i] = word;
 }
 
 struct Add {
@@ -76,6 +83,18 @@ class DeviceBackend final : public LoopingBackend<DeviceLoops> {
   void fill(std::span<std::byte> memory, std::byte value) override {
     if (memory.empty()) return;
     check(cudaMemset(memory.data(), static_cast<int>(value), memory.size()), "fill memory");
+  }
+
+  void fill_shared_memory(std::byte value) override {
+    // A block takes all that a multiprocessor has, and a few waves leave out none of those.
+    constexpr unsigned kWaves = 4;
+    const DeviceLimits device = current_limits();
+    allow_all_shared_memory(fill_own_shared_memory);
+    launch(fill_own_shared_memory,
+           {kWaves * device.multiprocessors, kBlockThreads,
+            static_cast<std::size_t>(device.shared_per_block)},
+           nullptr, device.shared_per_block / 4, 0x01010101U * static_cast<std::uint32_t>(value));
+    check(cudaStreamSynchronize(nullptr), "fill shared memory");
   }
 
   void run(const Launch& launch) override {

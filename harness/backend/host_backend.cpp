@@ -72,6 +72,8 @@ class HostBackend final : public LoopingBackend<HostLoops> {
     std::ranges::fill(memory, value);
   }
 
+  void fill_shared_memory(std::byte /*value*/) override {}
+
   void run(const Launch& launch) override { launch(nullptr); }
   Launch captured(const Launch& launch) override { return launch; }
   bool is_usable() override { return true; }

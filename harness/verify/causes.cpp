@@ -38,6 +38,22 @@ Cause cause_from_kinds(const Evidence& evidence) {
   return std::nullopt;
 }
 
+/// Whether the output follows what shared memory held before, and nothing else.
+bool reads_stale_shared_memory(const TrialResult& failure, const Rerun& rerun) {
+  const auto output_after = [&](std::byte fill) {
+    const auto again = rerun(*failure.trial, {.shared_memory = fill});
+    return again ? again->observation.output : failure.observation.output;
+  };
+  try {
+    const auto on_zeros = output_after(std::byte{0});
+    return on_zeros != failure.observation.output &&
+           output_after(kInputGuard) == failure.observation.output &&
+           output_after(std::byte{0}) == on_zeros;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
 /// What changes the output when the trial is run again.
 Cause cause_from_reruns(const TrialResult& failure, const Errors& errors, const Rerun& rerun) {
   const auto differs = [&](const Conditions& conditions) {
@@ -164,6 +180,10 @@ Cause likely_cause(const Evidence& evidence, const TrialResult& clearest, const 
   if (Cause cause = cause_from_parity(evidence)) return cause;
   if (errors.count() > 0) {
     if (Cause cause = cause_from_mistakes(evidence, clearest)) return cause;
+    if (evidence.is_complete && reads_stale_shared_memory(clearest, rerun)) {
+      return "it reads shared memory before writing it: a part of the tile is left out, or a "
+             "__syncthreads() is missing";
+    }
   }
   if (Cause cause = cause_from_kinds(evidence)) return cause;
   if (clearest.observation.wrote_outside) {

@@ -34,6 +34,7 @@ Verdict run_and_compare(const FullSizeCheck& check) {
     } else {
       backend.poison(comparison);
     }
+    backend.fill_shared_memory(kInputGuard);
     backend.run([&](Stream stream) {
       check.launches[set](stream);
       strategy.collect(comparison.output, stream);

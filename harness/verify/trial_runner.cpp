@@ -125,6 +125,7 @@ Observation TrialRunner::run(const Trial& trial, const Case& c, const Strategy& 
 
   const bool is_staggered = trial.layout == Layout::staggered;
   const Launch launch = (is_staggered ? strategy.prepare_staggered : strategy.prepare)(buffers);
+  backend_.fill_shared_memory(conditions.shared_memory);
   backend_.run([&](Stream stream) {
     launch(stream);
     strategy.collect(buffers.output, stream);

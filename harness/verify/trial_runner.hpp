@@ -12,6 +12,7 @@ namespace stencils::harness {
 /// What surrounds a trial's data. A diagnosis changes one thing at a time.
 struct Conditions {
   std::byte input_guard = kInputGuard;
+  std::byte shared_memory = kInputGuard;
   bool poisons_output = true;
 };
 

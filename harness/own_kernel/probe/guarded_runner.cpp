@@ -47,6 +47,8 @@ Runner guarded_runner(Launcher launcher) {
       before.push_back(guarded(arrays[i], type, i < output ? std::byte{0} : kOutputGuard));
       backend.copy(place_of(i) - kGuardBytes, before[i].data(), before[i].size());
     }
+    // As harmless as the guards: this is to learn what the kernel means, not to judge it.
+    backend.fill_shared_memory(std::byte{0});
     backend.run(launcher.prepare(call, target, buffers, Pace::natural));
 
     bool is_tidy = true;
