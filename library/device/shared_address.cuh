@@ -23,6 +23,7 @@ __device__ __forceinline__ int shared_address(int place) {
   return unhoistable(place);
 }
 
+/// Where `in_shared` is as fast, prefer it: some mixes of these make nvcc 13.0 loop for ever.
 template <class T>
 __device__ __forceinline__ T& at_address(int address, int index = 0) {
 #ifdef __CUDA_ARCH__

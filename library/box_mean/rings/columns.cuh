@@ -85,7 +85,7 @@ __device__ __forceinline__ void sum_columns(const Arguments& a, const Region& re
 #pragma unroll 1
   for (int step = 0; step < region.steps; ++step) {
     wait_before(step);
-    reader.step([&](int row, const Pair& rows) {
+    reader.step([&](int row, const Exchange& rows) {
       const int place = layout.tile_of(step) + row * layout.tile_row_bytes;
       sums.move(rows.entering, left_over);
       sums.write<kAligned>(pair + place, single + place);

@@ -31,25 +31,8 @@ class Loader {
         starts_(a.plan.layout) {
     image_ = pinned(own_input(a).data + origin_);
     own_ = shared_address(own_byte(0));
-    const int elements = a.row_elements;
-    const int gap = a.plan.layout.gap;
-    const int period = a.border == Border::wrap ? elements + gap : 0;
-    // Whether a vector can hold one of the `count` elements from `first`, however it is shifted.
-    const auto meets = [](int vector, int first, int count) {
-      constexpr int kSlack = kAligned ? 0 : kVectorBytes - 1;
-      return vector >= first - kSlack && vector < first + count + kSlack;
-    };
 #pragma unroll
-    for (int piece = 0; piece < kPieces; ++piece) {
-      const int vector = origin_ + own_byte(piece);
-      const bool is_inside = meets(vector, 0, elements);
-      const int outside = vector < 0 ? vector + period : vector - period;
-      const bool is_read =
-          is_inside ? meets(vector, origin_ + gap, a.plan.layout.columns)
-                    : meets(outside, 0, min(elements, vector < 0 ? +elements : +a.plan.halo));
-      sources_[piece] = unhoistable(std::int64_t{(is_inside ? vector : outside) - origin_});
-      sizes_[piece] = is_read ? kVectorBytes : 0;
-    }
+    for (int piece = 0; piece < kPieces; ++piece) find_source(piece);
     const int outer = kAligned ? 0 : kOuterRows;
     const int behind = rows_behind(a, region);
     const int end_plain = min(a.y.size - outer - behind, region.rows + a.y.radius);
@@ -94,6 +77,29 @@ class Loader {
  private:
   static constexpr int steps_before(int offset) {
     return ceil_div(offset < 0 ? 0 : offset, kStepRows);
+  }
+
+  /// Whether the `vector` at an element can hold one of so many from `first`, however it is
+  /// shifted.
+  static constexpr bool meets(int vector, int first, int count) {
+    constexpr int kSlack = kAligned ? 0 : kVectorBytes - 1;
+    return vector >= first - kSlack && vector < first + count + kSlack;
+  }
+
+  __device__ __forceinline__ void find_source(int piece) {
+    const Layout& layout = a_.plan.layout;
+    const int elements = a_.row_elements;
+    int vector = origin_ + own_byte(piece);
+    bool is_read = false;
+    if (meets(vector, 0, elements)) {
+      is_read = meets(vector, origin_ + layout.gap, layout.columns);
+    } else if (a_.border == Border::wrap) {
+      const bool is_before = vector < 0;
+      vector += (is_before ? 1 : -1) * (elements + layout.gap);
+      is_read = meets(vector, 0, is_before ? elements : min(elements, a_.plan.halo));
+    }
+    sources_[piece] = unhoistable(std::int64_t{vector - origin_});
+    sizes_[piece] = is_read ? kVectorBytes : 0;
   }
 
   [[nodiscard]] __device__ __forceinline__ int source_row(int offset) const {

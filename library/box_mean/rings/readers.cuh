@@ -41,7 +41,7 @@ struct Pixels {
 };
 
 /// A row that enters the window, and the one that leaves after it.
-struct Pair {
+struct Exchange {
   Pixels entering;
   Pixels leaving;
 };
@@ -51,19 +51,19 @@ struct Pair {
 template <int kAhead, class Read, class Use>
 __device__ __forceinline__ void in_turns(Read read, Use use) {
   constexpr int kAtOnce = 2;
-  Pair pairs[kStepRows];
+  Exchange rows[kStepRows];
 #pragma unroll
   for (int first = -kAhead; first < kStepRows; first += kAtOnce) {
 #pragma unroll
-    for (int i = first; i >= 0 && i < first + kAtOnce; ++i) use(i, pairs[i]);
+    for (int i = first; i >= 0 && i < first + kAtOnce; ++i) use(i, rows[i]);
 #pragma unroll
     for (int i = first + kAhead; i < kStepRows && i < first + kAhead + kAtOnce; ++i)
-      pairs[i] = read(i);
+      rows[i] = read(i);
   }
 }
 
 /// Each call takes a step. It hands `use` each row that enters, or after the warm-up each row's
-/// index and its `Pair`.
+/// index and its `Exchange`.
 template <bool kAligned>
 class Reader;
 
@@ -89,9 +89,9 @@ class Reader<true> {
         [&](int i) {
           // The ring and the window, less its last row, are both an even number of rows.
           if (i != 0) left = i % 2 != 0 ? left + row_bytes : in_ring(left + row_bytes, size);
-          const Pair pair{read(place_ + i * row_bytes), read(left)};
+          const Exchange rows{read(place_ + i * row_bytes), read(left)};
           if (i == kStepRows - 1) move_on();
-          return pair;
+          return rows;
         },
         use);
   }
@@ -130,9 +130,9 @@ class Reader<false> {
   __device__ __forceinline__ void step(Use use) {
     in_turns<6>(
         [&](int i) {
-          const Pair pair{read(entering_.rows[i]), read(leaving_.rows[i])};
+          const Exchange rows{read(entering_.rows[i]), read(leaving_.rows[i])};
           if (i == kStepRows - 1) move_on();
-          return pair;
+          return rows;
         },
         use);
   }

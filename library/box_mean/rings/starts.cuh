@@ -29,7 +29,7 @@ struct alignas(kVectorBytes) StepStarts {
   Start rows[kStepRows];
 };
 
-/// A loader's side of the two tables. Its first two lanes write one each.
+/// A loader's side of the two tables. Its first lane writes one, and the rest the other.
 class StartWriter {
  public:
   explicit __device__ __forceinline__ StartWriter(const Layout& layout)

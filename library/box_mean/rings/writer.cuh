@@ -36,7 +36,7 @@ class Writer {
     const int end = min(a.plan.strip_elements, a.row_elements - begin);
     // Half of the lanes serve each end of the row, which may cut a vector.
     const int byte = (lane < kVectorBytes ? lane : a.row_elements + lane - kWarpSize) - begin;
-    int duties = (byte - own_byte(0)) * kDuties;
+    int duties = (byte - own_byte(0)) * (1 << kDutyBits);
     if (byte >= 0 && byte < a.plan.strip_elements) duties |= kByte;
 #pragma unroll
     for (int piece = 0; piece < kPieces; ++piece) {
@@ -80,7 +80,6 @@ class Writer {
  private:
   static constexpr int kByte = 1 << kPieces;
   static constexpr int kDutyBits = kPieces + 1;
-  static constexpr int kDuties = 1 << kDutyBits;
 
   int step_;
   /// The word that this lane's run goes to, and by how much it is shifted down.
