@@ -99,11 +99,11 @@ double time_of_block(const Task& task, const Plan& plan, bool is_outer) {
   const int cut_rows =
       border == Border::valid ? std::min(rows, static_cast<int>(task.y.radius)) : 0;
 
-  const double step = 0.487 + 0.235 * columns + shifts * (0.0552 + 0.0183 * task.channels) +
-                      0.0407 * filled + (is_cut ? 0.0761 : 0) +
+  const double step = 0.487 + 0.235 * columns + shifts * (0.0097 + 0.0263 * task.channels) +
+                      0.0619 * filled + (is_cut ? 0.0761 : 0) +
                       (plan.steps_ahead < kMostStepsAhead ? 0.0303 : 0) +
-                      rereads * (0.0268 * columns + 0.154 * shifts + (fills ? 0.0451 : 0));
-  const double warm_up_step = 0.277 + 0.267 * shifts + 0.0603 * filled;
+                      rereads * (0.0268 * columns + 0.0322 * shifts + (fills ? 0.0451 : 0));
+  const double warm_up_step = 0.277 + 0.198 * shifts + 0.0493 * filled;
   return 2.59 + step * ceil_div(rows, kStepRows) + warm_up_step * plan.warm_up_steps +
          0.0141 * cut_rows;
 }
