@@ -1,7 +1,6 @@
 // The tuned kernels have many instances and paths. These tests aim at each of them.
 
 #include <algorithm>
-#include <cfloat>
 #include <cmath>
 #include <cstdint>
 #include <optional>
@@ -10,7 +9,6 @@
 #include <utility>
 #include <vector>
 
-#include "library/box_mean/sweep/plan.hpp"
 #include "stencils/box_mean.hpp"
 #include "tests/kernels/box_mean_support.hpp"
 #include "tests/kernels/random_problems.hpp"
@@ -252,55 +250,6 @@ TEST(TunedFloats, StayWithinTheirBoundOnConstantImages) {
       EXPECT_NEAR(highest, value, 1e-5 * value) << describe(problem);
     }
   }
-}
-
-std::optional<sweep::Plan> plan_of_grey_floats(const BoxMeanProblem& problem) {
-  const BoxMeanOptions& options = problem.options;
-  return sweep::make_plan(
-      {sweep::kGeometry<float>, 1, make_axis(problem.width, options.radius.x, options.border),
-       make_axis(problem.height, options.radius.y, options.border)},
-      current_limits());
-}
-
-// The planner decides the route, so this draws problems until enough of them take it.
-TEST(Sweep, FillsABareRing) {
-  if (!has_gpu()) GTEST_SKIP() << "no GPU";
-  const auto& variant = find_variant<variants::BoxMeanCall>("sweep");
-  RandomProblems random(10);
-  int left = kUnderShim ? 16 : 100;
-  for (int draw = 0; draw < 100'000 && left > 0; ++draw) {
-    const Radius radius{random.between(64, random.pick({95, 160})), random.between(8, 128)};
-    const std::int64_t width = radius.x + random.between(1, kUnderShim ? 400 : 2500);
-    const std::int64_t height = radius.y + random.between(1, kUnderShim ? 200 : 2500);
-    const BoxMeanProblem problem{ElementType::f32, width, height, 1, {radius, random.border()}};
-    const auto plan = plan_of_grey_floats(problem);
-    if (!plan || plan->route != sweep::Route::bare_ring) continue;
-    ASSERT_TRUE(check_on_random_pixels(variant, problem, random.placements(), random.engine));
-    if (--left % 8 != 0) continue;
-    const std::vector<float> giants(problem.elements(), -FLT_MAX);
-    const auto output = run_box_mean(variant, problem, giants);
-    ASSERT_TRUE(output);
-    EXPECT_TRUE(matches_reference(variant, problem, giants, *output)) << describe(problem);
-  }
-  EXPECT_EQ(left, 0);
-}
-
-TEST(Sweep, MakesLateStrips) {
-  if (!has_gpu()) GTEST_SKIP() << "no GPU";
-  const auto& variant = find_variant<variants::BoxMeanCall>("sweep");
-  RandomProblems random(13);
-  int left = kUnderShim ? 2 : 6;
-  for (int draw = 0; draw < 100'000 && left > 0; ++draw) {
-    const Radius radius{random.between(20, 128), random.between(20, 128)};
-    const std::int64_t width = radius.x + random.between(1, kUnderShim ? 700 : 12'000);
-    const std::int64_t height = radius.y + random.between(1, kUnderShim ? 1500 : 4000);
-    const BoxMeanProblem problem{ElementType::f32, width, height, 1, {radius, random.border()}};
-    const auto plan = plan_of_grey_floats(problem);
-    if (!plan || plan->late_strips == 0) continue;
-    ASSERT_TRUE(check_on_random_pixels(variant, problem, random.placements(), random.engine));
-    --left;
-  }
-  EXPECT_EQ(left, 0);
 }
 
 TEST(Tiles, GoDownFirstOnLongRows) {

@@ -176,7 +176,7 @@ __device__ __forceinline__ void fill_bare_ring(const Arguments<float>& a, const 
   using Row = BareRow<kAttempt>;
   const int own = uniform(static_cast<int>(threadIdx.x) / kWarpSize);
   Row row(a, region, own + a.y.radius);
-  Ring<float> ring(a, 0);
+  Ring<float, 1> ring(a, 0);
   const int stride = kWordBytes * ring.stride();
   // Half of the lanes write their second window first, which lies in the other banks.
   const int swaps = static_cast<int>(threadIdx.x % kWarpSize) / (kWarpSize / 2);

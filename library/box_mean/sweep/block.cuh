@@ -20,8 +20,6 @@ namespace stencils::sweep {
 template <class T>
 inline constexpr int kRows = kGeometry<T>.rows;
 template <class T>
-inline constexpr int kMaxThreads = kGeometry<T>.threads;
-template <class T>
 inline constexpr int kPacket = kGeometry<T>.packet;
 template <class T>
 inline constexpr int kRun = kGeometry<T>.run;

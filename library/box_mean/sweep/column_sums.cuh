@@ -6,7 +6,6 @@
 #include <cstdint>
 
 #include "library/box_mean/sweep/block.cuh"
-#include "library/box_mean/sweep/float_runs.cuh"
 #include "library/box_mean/sweep/tile_layout.hpp"
 #include "library/box_mean/window_sums.cuh"
 
@@ -117,11 +116,11 @@ class ColumnSums<T> {
     return sum;
   }
 
+  /// The sums replace `leaving`.
   __device__ __forceinline__ void step(const float (&entering)[kChunk], float (&leaving)[kChunk]) {
     const float between = middle();
     warm_up(entering);
     chunk_window_sums(leaving, between, entering, a_.y.radius);
-    write_column(leaving);
   }
 
  private:

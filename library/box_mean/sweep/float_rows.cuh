@@ -56,7 +56,7 @@ class FloatRows {
   /// The column that a thread reads here is the one that it overwrites next, so no barrier follows.
   __device__ __forceinline__ void store_column(int offset) {
     const unsigned column = unhoistable(threadIdx.x);
-    const float* const means = shared_at<float>(0) + column * kFloatColumnStride;
+    const float* const means = tile_column<kChannels>(a_, column);
     store_means<kAttempt, kHeight>(
         means, region_.rows - offset,
         own_output(a_).row(region_.row(offset)) + region_.first_element + column,

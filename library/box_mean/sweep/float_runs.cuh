@@ -10,24 +10,30 @@
 
 namespace stencils::sweep {
 
+template <int kChannels, class T>
+__device__ __forceinline__ float* tile_column(const Arguments<T>& a, unsigned column, int row = 0) {
+  return shared_at<float>(place_of_column<kChannels>(column, a.plan.loaders, kFloatColumnStride) +
+                          row);
+}
+
 template <class T, int kChannels>
 class FloatRun {
   static constexpr int kHeight = kRows<float>;
-  static constexpr int kPixelStride = kChannels * kFloatColumnStride;
+  static constexpr int kPixelStride = kPixelColumns<kChannels> * kFloatColumnStride;
 
  public:
   static constexpr int kLength = kRun<float>;
 
   /// With three channels the last few loaders have none, and repeat another.
   __device__ __forceinline__ FloatRun(const Arguments<T>& a, const Region& region) : a_(a) {
-    // The runs of a channel are neighbours, which with an odd number of channels keeps the two
-    // halves of a warp in different banks.
+    // The runs of a channel are neighbours, which keeps the two halves of a warp in different
+    // banks.
     const int index = static_cast<int>(threadIdx.x / kHeight);
     const int runs = a.plan.loaders / kHeight / kChannels;
     const int run = kChannels == 1 ? index : index % runs;
     const int channel = kChannels == 1 ? 0 : index / runs;
     element_ = run * kLength * kChannels + channel;
-    own_ = shared_at<float>(element_ * kFloatColumnStride + row());
+    own_ = tile_column<kChannels>(a, element_, row());
     has_output_ = channel < kChannels && element_ < region.elements;
   }
 
@@ -90,8 +96,10 @@ class FloatRun {
 };
 
 /// Writes a step's `values` to the thread's column of the tile.
-__device__ __forceinline__ void write_column(const float (&values)[kRows<float>]) {
-  float* const own = shared_at<float>(0) + threadIdx.x * kFloatColumnStride;
+template <int kChannels, class T>
+__device__ __forceinline__ void write_column(const Arguments<T>& a,
+                                             const float (&values)[kRows<float>]) {
+  float* const own = tile_column<kChannels>(a, unhoistable(threadIdx.x));
 #pragma unroll
   for (int i = 0; i < kRows<float>; ++i) own[i] = values[i];
 }

@@ -28,7 +28,7 @@ class IntegerRows {
     // An unaligned store lags behind its run, so the row's end takes one more.
     const bool ends_row = region.first_element + region.elements == a.x.size * kChannels;
     end_ = region.elements + (ends_row && !kAligned ? kLength : 0);
-    static_assert(kMaxThreads<T> * kPacket<T> / kPiece < 32);
+    static_assert(kGeometry<T>.threads * kPacket<T> / kPiece < 32);
 #pragma unroll 1
     for (int first = a.integer.start, piece = 0; first < end_; first += kPiece, ++piece) {
       const int lowest = max(region.first_element + max(first, -kLength), 0);

@@ -42,6 +42,7 @@ __device__ __forceinline__ bool sweep_rereading(const Arguments<T>& a) {
       finish(leaving);
       finish(entering);
       column_sums.step(entering.packets, leaving.packets);
+      if constexpr (kIsFloat<T>) write_column<kChannels>(a, leaving.packets);
     } else if (offset >= start) {
       finish(entering);
       if constexpr (kTwoStreams) {
@@ -94,7 +95,7 @@ template <class T, int kChannels, Route kRoute>
 
 /// Only floats keep their rows, and only integers can be unaligned.
 template <class T, int kChannels, Route kRoute, bool kAligned>
-__global__ void __launch_bounds__(kMaxThreads<T>, 1)
+__global__ void __launch_bounds__(most_threads(kGeometry<T>, kChannels, kRoute), 1)
     sweep_strips(const __grid_constant__ Arguments<T> a) {
   [[maybe_unused]] const bool alarmed =
       sweep_region<T, kChannels, kRoute, kAligned, Attempt::first>(a);

@@ -28,13 +28,15 @@ SharedLayout lay_out(const Task& task, const Plan& plan) {
   }
   const int columns = plan.keeps_rows() ? plan.threads - plan.loaders : plan.threads;
   const int tile_columns = plan.route == Route::bare_ring ? 0 : plan.loaders;
-  shared.totals = tile_columns * kFloatColumnStride;
+  const int padding = has_planes(task.channels) ? kPlanePadding : 0;
+  shared.totals = tile_columns * kFloatColumnStride + padding;
   shared.heads = shared.totals + tile_columns;
   shared.queue = shared.heads + tile_columns;
   const int queue_length = g.lag(static_cast<int>(task.y.radius)) / g.rows - 1;
   shared.queue_stride = queue_length == 0 ? 0 : round_up(queue_length, kVectorWords) | kVectorWords;
   shared.ring = shared.queue + shared.queue_stride * columns;
-  shared.end = shared.ring + (plan.keeps_rows() ? (plan.ring_rows + 1) * plan.strip_elements : 0);
+  shared.end =
+      shared.ring + (plan.keeps_rows() ? (plan.ring_rows + 1) * plan.strip_elements + padding : 0);
   return shared;
 }
 
@@ -104,7 +106,8 @@ int shared_bytes(const Plan& plan) {
 }
 
 int resident_blocks(const Task& task, const DeviceLimits& device, const Plan& plan) {
-  return device.resident_blocks(plan.threads, shared_bytes(plan), task.geometry.threads);
+  return device.resident_blocks(plan.threads, shared_bytes(plan),
+                                most_threads(task.geometry, task.channels, plan.route));
 }
 
 /// A number that grows with the run time of a plan with no ring: the rows that a multiprocessor
@@ -143,7 +146,8 @@ double predict_cost(const Task& task, const DeviceLimits& device, const Plan& pl
 template <class Offer>
 void try_bands(const Task& task, const DeviceLimits& device, Plan plan, Offer offer) {
   const int resident = resident_blocks(task, device, plan);
-  if (resident == 0 || plan.threads > task.geometry.threads) return;
+  if (resident == 0 || plan.threads > most_threads(task.geometry, task.channels, plan.route))
+    return;
   for (const int half_waves : {1, 2, 4}) {
     const int blocks = half_waves * resident * device.multiprocessors / 2;
     plan_bands(task, std::max(blocks / plan.strips / task.images, 1), plan);
@@ -186,10 +190,11 @@ std::optional<Plan> make_plan(const Task& task, const DeviceLimits& device) {
   if (const std::optional<Plan> plan = rereading.best()) {
     offer(*plan, resident_blocks(task, device, *plan));
   }
-  for (int loaders = kFewestThreads, tried = 0; loaders < g.threads; loaders += kWarpSize) {
+  const int most = most_threads(g, task.channels, Route::ring);
+  for (int loaders = kFewestThreads, tried = 0; loaders < most; loaders += kWarpSize) {
     const std::optional<Plan> strips = plan_strips(task, loaders);
     if (!strips || std::exchange(tried, strips->strips) == strips->strips) continue;
-    if (strips->loaders + strips->strip_elements > g.threads) break;
+    if (strips->loaders + strips->strip_elements > most) break;
     try_bands(task, device, with_ring(task, *strips, Route::ring), offer);
   }
   for (int width = kWidestBareStrip; takes_bare_ring(task) && width >= 2 * kSegment;

@@ -21,7 +21,7 @@ struct Geometry {
   /// Along the rows, a thread makes this many outputs at once: a chunk of one channel for floats,
   /// and 16 bytes for integers.
   int run;
-  /// The most threads of a block, which leaves each the registers that it needs.
+  /// So many threads of a block have the registers that any route needs.
   int threads;
 
   /// How far the leaving row lies behind the entering one. Floats need a whole chunk between
@@ -44,6 +44,13 @@ enum class Route : std::uint8_t {
   /// The same, with no tile beside it.
   bare_ring,
 };
+
+/// Beside a ring of one channel of `f32`, which memory limits, more threads gain nothing. Others
+/// have more halo or more pixels to a byte, and gain from wider strips.
+constexpr int most_threads(const Geometry& geometry, int channels, Route route) {
+  const bool gains = route == Route::ring && (channels > 1 || geometry.element_bytes == 2);
+  return gains ? 1024 : geometry.threads;
+}
 
 /// The windows of a row that a warp sums at once for a bare ring, and what that takes across.
 inline constexpr int kSegment = 64;

@@ -20,13 +20,15 @@ inline constexpr int kRingIsRead = 1;
 inline constexpr int kRingIsFilled = 2;
 
 /// A place in a ring whose columns each hold the window's rows and a step's, side by side.
-template <class T>
+template <class T, int kChannels>
 class Ring {
   static constexpr int kStep = kRows<float>;
 
  public:
   __device__ __forceinline__ Ring(const Arguments<T>& a, int column)
-      : a_(a), column_(shared_at<float>(a.plan.shared.ring) + column * stride()) {}
+      : a_(a),
+        column_(shared_at<float>(a.plan.shared.ring) +
+                place_of_column<kChannels>(column, a.plan.strip_elements, stride())) {}
 
   /// Odd, so that there are no bank conflicts.
   [[nodiscard]] __device__ __forceinline__ int stride() const { return a_.plan.ring_rows + 1; }

@@ -22,8 +22,7 @@ class ColumnMeans {
   __device__ __forceinline__ ColumnMeans(const Arguments<T>& a, const Region& region, int column)
       : a_(a),
         region_(region),
-        count_x_(a.x.count((region.first_element + column) / kChannels)),
-        per_pixel_(count_x_ * a.y.full_count()),
+        per_pixel_(count_x() * a.y.full_count()),
         origin_(own_output(a).row(region.start_row) + region.first_element + column),
         step_(unhoistable(static_cast<int>(region.direction * a.out.pitch * int{sizeof(T)}))) {
     const int behind = rows_behind(a, region);
@@ -46,9 +45,10 @@ class ColumnMeans {
     }
     const std::int64_t step = region_.direction * a_.out.pitch * int{sizeof(T)};
     T* next = at_byte<T>(origin_, offset * step);
+    const int width = count_x();
 #pragma unroll
     for (int i = 0; i < kStep; ++i) {
-      sums[i] = Reciprocal(count_x_ * a_.y.count(region_.row(offset + i))).times(sums[i]);
+      sums[i] = Reciprocal(width * a_.y.count(region_.row(offset + i))).times(sums[i]);
     }
 #pragma unroll
     for (int i = 0; i < kStep; ++i) {
@@ -60,9 +60,14 @@ class ColumnMeans {
   [[nodiscard]] __device__ __forceinline__ Watch watch() const { return watch_; }
 
  private:
+  /// Worked out anew, to spare a register.
+  [[nodiscard]] __device__ __forceinline__ int count_x() const {
+    const int column = static_cast<int>(unhoistable(threadIdx.x)) - a_.plan.loaders;
+    return a_.x.count((region_.first_element + min(column, region_.elements - 1)) / kChannels);
+  }
+
   const Arguments<T>& a_;
   const Region& region_;
-  int count_x_;
   Reciprocal per_pixel_;
   /// The pixel at offset 0, and the bytes to the next.
   T* origin_;
@@ -100,7 +105,7 @@ class Prefetcher {
       const auto* const own =
           reinterpret_cast<const T*>(next_);  // NOLINT(performance-no-int-to-ptr)
       prefetch(own);
-      if (beside_ != 0) prefetch(at_byte<T>(own, beside_));
+      if (const int beside = unhoistable(beside_); beside != 0) prefetch(at_byte<T>(own, beside));
     }
     progress_ += kRows<T>;
     next_ = unhoistable(next_ + step_);
@@ -135,7 +140,7 @@ __device__ __forceinline__ Watch empty_ring(const Arguments<T>& a, const Region&
   const int column = min(thread, region.elements - 1);
   ColumnSums<T> column_sums(a, a.plan.loaders);
   ColumnMeans<T, kChannels, kAttempt> means(a, region, column);
-  Ring<T> ring(a, column);
+  Ring<T, kChannels> ring(a, column);
   Prefetcher<T> prefetcher(a, region, column);
   wait_at<kRingIsFilled>(a.plan.threads);
   pass<kRingIsRead>(a.plan.threads);

@@ -16,12 +16,12 @@ __device__ __forceinline__ void fill_ring(const Arguments<T>& a, const Region& r
   const Loader<T, kChannels, true> loader(a, region);
   const FloatRun<T, kChannels> run(a, region);
   const bool sums_windows = __any_sync(kAllLanes, run.has_output()) != 0;
-  Ring<T> ring(a, run.element());
+  Ring<T, kChannels> ring(a, run.element());
   Loaded<T> loaded = {};
 #pragma unroll 1
   for (int offset = first_offset(a) - kRows<T>; offset < region.rows; offset += kRows<T>) {
     loader.template finish<kAttempt>(loaded);
-    write_column(loaded.packets);
+    write_column<kChannels>(a, loaded.packets);
     // The next step's loads are in flight while this one sums across.
     if (offset + kRows<T> < region.rows) loader.load(offset + kRows<T> + a.y.radius, loaded);
     if (offset < first_offset(a)) continue;
@@ -41,7 +41,7 @@ __device__ __forceinline__ void fill_ring(const Arguments<T>& a, const Region& r
     if (run.has_output()) {
       chunk_window_sums(sums, run.middle(), entering, a.x.radius);
       float* const first = ring.entering() + run.row();
-      const int stride = unhoistable(kChannels * ring.stride());
+      const int stride = unhoistable(kPixelColumns<kChannels> * ring.stride());
 #pragma unroll
       for (int i = 0; i < kRun<T>; ++i) first[i * stride] = sums[i];
     }
