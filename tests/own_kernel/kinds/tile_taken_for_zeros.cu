@@ -1,6 +1,6 @@
 // needs: a GPU
 // flags: --border zero
-// call: --grid '(width+29)/30,(height+29)/30' --block 32x32
+// call: --args in,out,width,height
 // verdict: is WRONG
 // verdict: reads shared memory before writing it
 constexpr int kSide = 32;
