@@ -54,9 +54,11 @@ class Loader {
     }
   }
 
-  /// Completes a `row` of the ring, once it has arrived.
+  /// Completes a `row` of the ring, once it has arrived. The whole warp calls it.
   __device__ __forceinline__ void finish(int row) const {
     if (margins_.are_empty()) return;
+    // Each lane has waited only for its own copies.
+    __syncwarp();
     const Layout& layout = a_.plan.layout;
     const int place = kAligned ? row * layout.row_bytes : starts_.place_of(row) - layout.gap;
     margins_.fill(&at_address<Byte>(shared_address(place)));

@@ -42,9 +42,7 @@ class StartWriter {
     in_shared<Start>(table_)[index] = Start::at(place);
   }
 
-  /// The whole warp calls it.
   [[nodiscard]] __device__ __forceinline__ int place_of(int row) const {
-    __syncwarp();
     return in_shared<Start>(layout_.starts)[row].place();
   }
 
