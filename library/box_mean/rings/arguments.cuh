@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "library/arithmetic.hpp"
+#include "library/box_mean/band_walk.hpp"
 #include "library/box_mean/job.hpp"
 #include "library/box_mean/near_axis.hpp"
 #include "library/box_mean/rings/division.cuh"
@@ -35,15 +36,9 @@ struct Arguments {
 };
 
 /// The part of the image that a block makes. Its steps count from 0, and the warm-up's lie before.
-struct Region {
+struct Region : BandWalk {
   int first_element;
-  int start_row;
-  /// 1 for a walk down, -1 for one up.
-  int direction;
-  int rows;
   int steps;
-
-  [[nodiscard]] constexpr int row(int offset) const { return start_row + direction * offset; }
 };
 
 __device__ __forceinline__ Region find_region(const Arguments& a) {
@@ -58,18 +53,11 @@ __device__ __forceinline__ Region find_region(const Arguments& a) {
   const int band_rows = is_outer ? plan.outer.rows : plan.inner.rows;
   const int top = band * band_rows;
   const int rows = uniform(min(a.y.size - top, band_rows));
-  // Neighbouring bands run in opposite directions, to reach the rows they share together.
-  const bool upward = band % 2 == 0;
-  return {.first_element = uniform(strip * plan.strip_elements),
-          .start_row = uniform(upward ? top + rows - 1 : top),
-          .direction = uniform(upward ? -1 : 1),
-          .rows = rows,
-          .steps = ceil_div(rows, kStepRows)};
-}
-
-/// Those of the image that the region's walk leads away from.
-__device__ __forceinline__ int rows_behind(const Arguments& a, const Region& region) {
-  return region.direction > 0 ? region.start_row : a.y.size - 1 - region.start_row;
+  const int first_element = uniform(strip * plan.strip_elements);
+  const BandWalk walk = BandWalk::through(band, top, rows);
+  return {{uniform(walk.start_row), uniform(walk.direction), rows},
+          first_element,
+          ceil_div(rows, kStepRows)};
 }
 
 /// The image's element in the block's first column.

@@ -34,7 +34,7 @@ class Loader {
 #pragma unroll
     for (int piece = 0; piece < kPieces; ++piece) find_source(piece);
     const int outer = kAligned ? 0 : kOuterRows;
-    const int behind = rows_behind(a, region);
+    const int behind = region.rows_behind(a.y.size);
     const int end_plain = min(a.y.size - outer - behind, region.rows + a.y.radius);
     plain_ = uniform(from_to(-min(behind - outer, a.y.radius), end_plain));
   }

@@ -116,7 +116,7 @@ __device__ __forceinline__ void make_rows(const Arguments& a, const Region& regi
   sit_out(-a.plan.warm_up_steps, 1 + turn);
   const int rounds = (region.rows - warp + kRowWarps - 1) / kRowWarps;
   const int steps_left = unhoistable(region.steps + kDrainingSteps - (1 + turn + 2 * rounds));
-  const int behind = rows_behind(a, region);
+  const int behind = region.rows_behind(a.y.size);
   const int end = unhoistable(behind + region.rows);
 #pragma unroll 1
   for (int y = behind + warp; y < end; y += kRowWarps) {

@@ -52,7 +52,7 @@ class BareRow {
       : a_(a), region_(region), spare_(unhoistable(2 * a.x.radius - column_of(2 * kLast))) {
     origin_ = pinned(own_input(a).row(region.start_row));
     step_ = uniform(static_cast<int>(region.direction * a.in.pitch * kWordBytes));
-    const int behind = rows_behind(a, region);
+    const int behind = region.rows_behind(a.y.size);
     const int end_plain = min(a.y.size - behind, region.rows + a.y.radius);
     const bool is_short = is_short_step(a.in.pitch * kWordBytes);
     plain_ = uniform(is_short ? from_to(-min(behind, a.y.radius), end_plain) : Interval{});

@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include "library/arithmetic.hpp"
+#include "library/box_mean/band_walk.hpp"
 #include "library/box_mean/job.hpp"
 #include "library/box_mean/mean.cuh"
 #include "library/box_mean/near_axis.hpp"
@@ -54,23 +55,11 @@ struct Arguments {
   IntegerRowSetup integer;
 };
 
-/// The part of the image that a block makes. Rows are counted along the sweep, as offsets.
-struct Region {
+/// The part of the image that a block makes.
+struct Region : BandWalk {
   int first_element;
   int elements;
-  int start_row;
-  /// 1 for a sweep down, -1 for one up.
-  int direction;
-  int rows;
-
-  [[nodiscard]] constexpr int row(int offset) const { return start_row + direction * offset; }
 };
-
-/// How many of the image's rows lie behind the region's first.
-template <class T>
-__device__ __forceinline__ int rows_behind(const Arguments<T>& a, const Region& region) {
-  return region.direction > 0 ? region.start_row : a.y.size - 1 - region.start_row;
-}
 
 template <class T>
 __device__ __forceinline__ Region find_region(const Arguments<T>& a) {
@@ -86,9 +75,7 @@ __device__ __forceinline__ Region find_region(const Arguments<T>& a) {
   const int elements = min(plan.strip_elements, a.x.size * a.in.channels - first);
   const int top = band * band_rows;
   const int rows = min(a.y.size - top, band_rows);
-  // Neighbouring bands run in opposite directions, to reach the rows they share together.
-  const bool upward = band % 2 == 0;
-  return {first, elements, upward ? top + rows - 1 : top, upward ? -1 : 1, rows};
+  return {BandWalk::through(band, top, rows), first, elements};
 }
 
 }  // namespace stencils::sweep

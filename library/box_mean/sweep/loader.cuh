@@ -57,7 +57,7 @@ class Loader {
     origin_ = own_input(a).row(region.start_row) + max(source_, 0);
 
     const int margin = overreads_ ? 1 : 0;
-    const int behind = rows_behind(a, region);
+    const int behind = region.rows_behind(a.y.size);
     const int end_plain = a.y.size - margin - behind - kRows<T> + 1;
     const bool plain = source_ >= 0 && !gathers_ && is_short_step(a.in.pitch * int{sizeof(T)});
     plain_ = from_to(-min(behind - margin, a.y.radius), end_plain);

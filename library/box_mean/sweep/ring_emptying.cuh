@@ -25,7 +25,7 @@ class ColumnMeans {
         per_pixel_(count_x() * a.y.full_count()),
         origin_(own_output(a).row(region.start_row) + region.first_element + column),
         step_(unhoistable(static_cast<int>(region.direction * a.out.pitch * int{sizeof(T)}))) {
-    const int behind = rows_behind(a, region);
+    const int behind = region.rows_behind(a.y.size);
     const int margin = a.border == Border::valid ? a.y.radius : 0;
     const int end = min(a.y.size - margin - behind, region.rows) - kStep + 1;
     const bool is_short = is_short_step(a.out.pitch * int{sizeof(T)});
@@ -88,7 +88,7 @@ class Prefetcher {
   __device__ __forceinline__ Prefetcher(const Arguments<T>& a, const Region& region, int column)
       : step_(region.direction * a.in.pitch * kRows<T> * int{sizeof(T)}),
         beside_(find_beside(a, region, column) * int{sizeof(T)}) {
-    const int behind = rows_behind(a, region);
+    const int behind = region.rows_behind(a.y.size);
     const int offset = first_offset(a) + kRows<T> + a.y.radius + column % kRows<T>;
     const int first = max(-behind, offset);
     const int end = min(a.y.size - behind, region.rows + a.y.radius);
