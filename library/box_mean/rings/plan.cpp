@@ -23,7 +23,7 @@ int gap_of(const Task& task) {
   // No vector may be needed for both ends of a row, however that is shifted.
   constexpr int kLeast = 2 * (kAlignment - 1);
   const int elements = static_cast<int>(task.x.size) * task.channels;
-  return kLeast + (-(elements + kLeast) & (kAlignment - 1));
+  return round_up(elements + kLeast, kAlignment) - elements;
 }
 
 Layout lay_out(const Task& task, const Plan& plan) {
