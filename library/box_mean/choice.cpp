@@ -1,6 +1,7 @@
 #include "library/box_mean/choice.hpp"
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <limits>
 
@@ -51,13 +52,14 @@ struct Question {
 
 template <class T>
 Question question_of(const Job<T>& job) {
-  const auto misalignment = [](const T* pixels) {
+  // Views that are aligned alike share a choice, wherever they start.
+  const auto alignment = [](const T* pixels) -> std::int64_t {
     // More than any kernel asks for.
-    constexpr int kAlignment = 256;
-    return static_cast<std::int64_t>(reinterpret_cast<std::uintptr_t>(pixels) % kAlignment);
+    constexpr std::uintptr_t kLargest = 256;
+    return std::countr_zero(reinterpret_cast<std::uintptr_t>(pixels) | kLargest);
   };
-  return {{job.in.channels, job.batch.count, misalignment(job.in.data), job.in.pitch,
-           job.batch.in_stride, misalignment(job.out.data), job.out.pitch, job.batch.out_stride},
+  return {{job.in.channels, job.batch.count, alignment(job.in.data), job.in.pitch,
+           job.batch.in_stride, alignment(job.out.data), job.out.pitch, job.batch.out_stride},
           job.x,
           job.y,
           current_limits()};
