@@ -38,11 +38,17 @@ Cause cause_from_kinds(const Evidence& evidence) {
   return std::nullopt;
 }
 
+/// That of the failure itself, if its trial cannot be run again.
+std::vector<std::byte> output_under(const Conditions& conditions, const TrialResult& failure,
+                                    const Rerun& rerun) {
+  const auto again = rerun(*failure.trial, conditions);
+  return again ? again->observation.output : failure.observation.output;
+}
+
 /// Whether the output follows what shared memory held before, and nothing else.
 bool reads_stale_shared_memory(const TrialResult& failure, const Rerun& rerun) {
   const auto output_after = [&](std::byte fill) {
-    const auto again = rerun(*failure.trial, {.shared_memory = fill});
-    return again ? again->observation.output : failure.observation.output;
+    return output_under({.shared_memory = fill}, failure, rerun);
   };
   try {
     const auto on_zeros = output_after(std::byte{0});
@@ -57,8 +63,7 @@ bool reads_stale_shared_memory(const TrialResult& failure, const Rerun& rerun) {
 /// What changes the output when the trial is run again.
 Cause cause_from_reruns(const TrialResult& failure, const Errors& errors, const Rerun& rerun) {
   const auto differs = [&](const Conditions& conditions) {
-    const auto again = rerun(*failure.trial, conditions);
-    return again && again->observation.output != failure.observation.output;
+    return output_under(conditions, failure, rerun) != failure.observation.output;
   };
   try {
     // First, since adding to a float's poison leaves it as it was.
