@@ -129,9 +129,7 @@ TEST(Rings, DivideExactly) {
 TEST(Rings, GiveTheOuterStripsMoreBands) {
   if (!has_gpu()) GTEST_SKIP() << "no GPU";
   const auto& variant = find_variant<variants::BoxMeanCall>("rings");
-#ifdef STENCILS_SHIM
-  const shim::Device before = std::exchange(shim::device, {.multiprocessors = 11});
-#endif
+  const OtherDevice device(11);
   RandomProblems random(14);
   int left = kUnderShim ? 4 : 24;
   for (int draw = 0; draw < 100'000 && left > 0; ++draw) {
@@ -148,9 +146,6 @@ TEST(Rings, GiveTheOuterStripsMoreBands) {
         variant, {ElementType::u8, width, height, channels, {radius}}, {}, random.engine));
     --left;
   }
-#ifdef STENCILS_SHIM
-  shim::device = before;
-#endif
   EXPECT_EQ(left, 0);
 }
 

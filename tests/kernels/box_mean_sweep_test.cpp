@@ -1,7 +1,6 @@
 #include <cfloat>
 #include <cstdint>
 #include <optional>
-#include <utility>
 #include <vector>
 
 #include "library/box_mean/sweep/plan.hpp"
@@ -65,9 +64,7 @@ TEST(Sweep, MakesLateStrips) {
 TEST(Sweep, FillsARingWithTheLargestBlocks) {
   if (!has_gpu()) GTEST_SKIP() << "no GPU";
   const auto& variant = find_variant<variants::BoxMeanCall>("sweep");
-#ifdef STENCILS_SHIM
-  const shim::Device before = std::exchange(shim::device, {.multiprocessors = 2});
-#endif
+  const OtherDevice device(2);
   RandomProblems random(15);
   for (int channels = 1; channels <= kMaxChannels; ++channels) {
     int left = kUnderShim ? 3 : 12;
@@ -84,9 +81,6 @@ TEST(Sweep, FillsARingWithTheLargestBlocks) {
     }
     EXPECT_EQ(left, 0) << channels;
   }
-#ifdef STENCILS_SHIM
-  shim::device = before;
-#endif
 }
 
 }  // namespace

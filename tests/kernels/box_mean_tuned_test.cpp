@@ -185,18 +185,15 @@ TEST_P(Tuned, BandsWiderThanABlock) {
 
 #ifdef STENCILS_SHIM
 TEST_P(Tuned, BandsWithLittleSharedMemory) {
-  const shim::Device before = shim::device;
-  shim::device = {
-      .multiprocessors = 2, .shared_bytes = 40 << 10, .threads_per_multiprocessor = 1024};
+  const OtherDevice device(shim::Device{
+      .multiprocessors = 2, .shared_bytes = 40 << 10, .threads_per_multiprocessor = 1024});
   EXPECT_GT(check_bands(8, 30'000), 5);
-  shim::device = before;
 }
 
 TEST_P(Tuned, SweepsWithTheSharedMemoryOfTuring) {
-  const shim::Device before = shim::device;
-  shim::device = {.shared_bytes = 64 << 10, .threads_per_multiprocessor = 1024};
+  const OtherDevice device(
+      shim::Device{.shared_bytes = 64 << 10, .threads_per_multiprocessor = 1024});
   EXPECT_GT(check_sweeps(20, 100), 10);
-  shim::device = before;
 }
 #endif
 

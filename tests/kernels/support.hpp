@@ -10,6 +10,7 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "library/device/check.hpp"
@@ -22,6 +23,24 @@ inline constexpr bool kUnderShim = true;
 #else
 inline constexpr bool kUnderShim = false;
 #endif
+
+/// While it lives, the shim stands for another device. A real GPU stays as it is.
+class OtherDevice {
+ public:
+#ifdef STENCILS_SHIM
+  explicit OtherDevice(const shim::Device& device) : before_(std::exchange(shim::device, device)) {}
+  explicit OtherDevice(int multiprocessors)
+      : OtherDevice(shim::Device{.multiprocessors = multiprocessors}) {}
+  OtherDevice(const OtherDevice&) = delete;
+  OtherDevice& operator=(const OtherDevice&) = delete;
+  ~OtherDevice() { shim::device = before_; }
+
+ private:
+  shim::Device before_;
+#else
+  explicit OtherDevice(int /*multiprocessors*/) {}
+#endif
+};
 
 inline bool has_gpu() {
   int count = 0;

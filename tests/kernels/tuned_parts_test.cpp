@@ -14,6 +14,7 @@
 #include "library/box_mean/panels/conflicts.hpp"
 #include "library/box_mean/sweep/plan.hpp"
 #include "stencils/box_mean.hpp"
+#include "tests/kernels/support.hpp"
 
 namespace stencils::test {
 namespace {
@@ -159,15 +160,28 @@ TEST(BankConflicts, GoWithTheOrderOfTheWalks) {
   EXPECT_GT(panels::conflicts_of_reads(shape, in_turn), 1);
 }
 
+TEST(PanelPlans, FollowTheShapeAndTheDevice) {
+  const Axis axis = make_axis(41, 4, Border::valid);
+  panels::Shape shape{1, false, 1, axis, axis, 100'000, 41, 41, true, false};
+  const auto planned = [&](int multiprocessors) {
+    DeviceLimits device = kHopper;
+    device.multiprocessors = multiprocessors;
+    return panels::make_plan(shape, device).value_or(panels::Plan{});
+  };
+  EXPECT_GE(planned(132).blocks, 132);
+  EXPECT_LT(planned(1).blocks, 132);
+  EXPECT_EQ(planned(1).cut.rows, 41);
+  shape.y = make_axis(9, 4, Border::valid);
+  EXPECT_EQ(planned(1).cut.rows, 9);
+}
+
 /// On a device like an H100.
 template <class T>
 Kernel kernel_for(std::int64_t width, std::int64_t height, Radius radius, std::int64_t images = 1,
                   int channels = 1) {
-  const shim::Device before = std::exchange(shim::device, {.multiprocessors = 132});
+  const OtherDevice device(132);
   const ImageBatch<T> batch = dense_batch(dense_view<T>(nullptr, width, height, channels), images);
-  const Kernel kernel = choose(make_job<T>(batch, batch, {radius})).kernel;
-  shim::device = before;
-  return kernel;
+  return choose(make_job<T>(batch, batch, {radius})).kernel;
 }
 
 TEST(Choice, FollowsTheWindowAndTheShape) {
@@ -195,7 +209,7 @@ TEST(Choice, FollowsTheWindowAndTheShape) {
 
 // Each job differs from the one before in one thing.
 TEST(Choice, IsKeptForNoOtherJobOrDevice) {
-  const shim::Device before = std::exchange(shim::device, {.multiprocessors = 132});
+  const OtherDevice device(132);
   alignas(16) std::uint8_t pixels[2] = {};
   const auto image = dense_view(pixels, 8192, 8192);
   Job<std::uint8_t> job = make_job<std::uint8_t>({image}, {image}, {24});
@@ -212,7 +226,6 @@ TEST(Choice, IsKeptForNoOtherJobOrDevice) {
   EXPECT_GT(plan().blocks(), 100);
   shim::device.multiprocessors = 20;
   EXPECT_LE(plan().blocks(), 60);
-  shim::device = before;
 }
 
 TEST(Choice, CountsEveryLaunchOfALargeBatch) {
