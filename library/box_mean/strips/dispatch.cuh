@@ -51,7 +51,11 @@ Arguments<T> divide_image(const Job<T>& job) {
 template <class Shape>
 constexpr int best_rows(int radius_y) {
   if (!Shape::kAligned) return 8;
-  if (Shape::kBatch == 2 && radius_y <= 3) return 4;
+  if (Shape::kBatch == 2) {
+    // Wider pixels and narrower windows leave more time for the halo.
+    constexpr int kTallest = sizeof(typename Shape::Pixel) * (Shape::kRadius == 0 ? 3 : 1);
+    return radius_y <= kTallest ? 4 : 6;
+  }
   return Shape::kReach > 16 || Shape::kRadius > 8 ? 12 : 8;
 }
 
