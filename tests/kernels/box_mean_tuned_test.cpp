@@ -288,7 +288,7 @@ TEST(Stacks, OfEveryWidthAndAlignment) {
     const std::int64_t height =
         radius.y + random.between(1, random.pick({30, 3000}) * 16 / (width + 15) + 1);
     BoxMeanOptions options{radius, random.border(), random.rounding()};
-    if (options.border == Border::wrap) options.border = Border::valid;
+    if (options.border == Border::wrap && width * channels > 32) options.border = Border::valid;
     const std::int64_t on_gpu = i % 20 == 0 ? 4'000'000 : 50'000;
     const std::int64_t pixels = kUnderShim ? 8'000 : on_gpu;
     const std::int64_t images = random.between(1, 1 + pixels / width / height / channels);

@@ -14,7 +14,7 @@ namespace {
 
 Refusal refuses(const BoxMeanProblem& problem) {
   if (with_job(problem, [](const auto& job) { return stacks::is_in_range(job); })) return {};
-  return "it takes u8 with no wrap, rows of up to 768 elements, and a radius across of up to 16 "
+  return "it takes u8, rows of up to 768 elements (32 with wrap), and a radius across of up to 16 "
          "over the channels";
 }
 

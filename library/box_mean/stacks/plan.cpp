@@ -11,6 +11,7 @@ namespace {
 constexpr int kWarpSize = 32;
 constexpr int kWordBytes = 4;
 constexpr int kVectorBytes = 16;
+constexpr int kMostSlots = 4;
 
 /// Returns how many blocks a multiprocessor holds.
 int count_blocks(const DeviceLimits& device, Plan& plan) {
@@ -39,12 +40,17 @@ double cycles_of_step(const Plan& plan) {
   int reads = 0;
   int writes = 0;
   for (int first = 0; first < kSamples; ++first) {
-    std::array<unsigned, kWalksInTile> rows{};
-    for (int i = 0; i < kWalksInTile; ++i)
+    std::array<unsigned, kWalksInTile * kMostSlots> rows{};
+    for (int i = 0; i < kWalksInTile * plan.slots; ++i)
       rows[i] = (stack.walk(0, first + i).row() + first) * pitch;
-    reads += turns_for(
-        [&](unsigned lane) { return rows[lane / 8] + lane / 4 % 2 * window + lane % 4 * piece; });
-    writes += turns_for([&](unsigned lane) { return rows[lane % 4] + lane / 4 * kWordBytes; });
+    const auto place_of = [&](unsigned of_four, unsigned column) {
+      const unsigned slot = plan.slots == 1 ? 0 : column / plan.slot_elements;
+      return rows[of_four * plan.slots + slot] + column - slot * plan.slot_elements;
+    };
+    reads += turns_for([&](unsigned lane) {
+      return place_of(lane / 8, lane % 4 * piece) + lane / 4 % 2 * window;
+    });
+    writes += turns_for([&](unsigned lane) { return place_of(lane % 4, lane / 4 * kWordBytes); });
   }
   return 15 + (4 * reads + 1.5 * writes) / kSamples;
 }
@@ -77,7 +83,6 @@ std::optional<Plan> make_plan(const Stack& stack, bool tiles_are_aligned,
                               const DeviceLimits& device) {
   constexpr int kWarps = 4;
   constexpr int kShortestWalk = 4;
-  constexpr int kNarrowestSlot = 8;
   // Of a multiprocessor.
   constexpr int kEnoughWarps = 12;
   const int height = stack.height;
@@ -85,7 +90,7 @@ std::optional<Plan> make_plan(const Stack& stack, bool tiles_are_aligned,
   Plan plan{};
   plan.stack = stack;
   plan.slot_elements = std::clamp(static_cast<int>(std::bit_ceil<unsigned>(row_elements)),
-                                  +kNarrowestSlot, +kTileElements);
+                                  kTileElements / kMostSlots, +kTileElements);
   plan.slots = kTileElements / plan.slot_elements;
   plan.tiles = ceil_div(row_elements, kTileElements);
   plan.layers = std::max(kWarps / plan.tiles, 1);
@@ -103,7 +108,7 @@ std::optional<Plan> make_plan(const Stack& stack, bool tiles_are_aligned,
   if (plan.blocks == 0) return std::nullopt;
   // The search takes the host microseconds, which only a long run makes up for.
   constexpr int kLongRun = 4;
-  const bool conflicts = plan.slots == 1 && row_elements % kWordBytes != 0;
+  const bool conflicts = row_elements % kWordBytes != 0;
   return conflicts && plan.stack.chunks() >= kLongRun * plan.blocks
              ? with_few_conflicts(device, plan)
              : plan;

@@ -43,10 +43,17 @@ struct Plan {
 
   [[nodiscard]] constexpr int warps() const { return tiles * layers; }
 
-  /// Where one of the two buffers for the input lies. One is filled while the other is read.
+  /// The room for the rows at one far end of an image that wraps round.
+  [[nodiscard]] constexpr int far_bytes() const {
+    return stack.wraps ? round_up(stack.radius_y * stack.row_bytes + kMargin, kMargin) : 0;
+  }
+
+  /// Where one of the two buffers for the input lies. One is filled while the other is read. Each
+  /// ends with the two far ends.
   [[nodiscard]] constexpr int buffer(int index) const {
     const int rows = stack.chunk_rows() + 2 * stack.radius_y + 1;
-    return kMargin + index * round_up(rows * stack.row_bytes + 2 * kMargin, kMargin);
+    const int near_bytes = round_up(rows * stack.row_bytes + 2 * kMargin, kMargin);
+    return kMargin + index * (near_bytes + 2 * far_bytes());
   }
 
   /// Where the output lies. Before that is written, its place serves to make the matrices.
@@ -63,8 +70,9 @@ constexpr bool takes(int channels, const Axis& x, const Axis& y) {
   const std::int64_t elements = x.size * channels;
   // A weight is a byte, and counts how often the border repeats a pixel.
   constexpr int kWidestWindow = 127;
+  const bool halo_holds_window = x.full_count() / 2 * channels <= kHalo && x.border != Border::wrap;
   return elements <= kMostWarps * kTileElements && x.full_count() <= kWidestWindow &&
-         (elements <= kTileElements || x.full_count() / 2 * channels <= kHalo) &&
+         (elements <= kTileElements || halo_holds_window) &&
          x.full_count() * y.full_count() <= kMostPixelsInByteMean;
 }
 

@@ -21,6 +21,7 @@ struct Stack {
   int height;
   int images;
   int radius_y;
+  bool wraps;
   int walk_rows = 0;
   int walks_in_image = 0;
   /// (2^32 - 1) / `walks_in_image`.

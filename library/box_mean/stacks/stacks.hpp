@@ -16,7 +16,7 @@ namespace stencils::stacks {
 /// Whether it takes the job's shape and options. Needs no device.
 template <class T>
 constexpr bool is_in_range(const Job<T>& job) {
-  return sizeof(T) == 1 && job.x.border != Border::wrap && job.y.is_near() &&
+  return sizeof(T) == 1 && job.y.is_near() &&
          job.batch.count * job.in.height < std::int64_t{1} << 30 &&
          takes(job.in.channels, job.x, job.y);
 }
@@ -32,7 +32,8 @@ inline std::optional<Plan> plan_for(const Job<std::uint8_t>& job) {
   const Stack stack{.row_bytes = elements,
                     .height = static_cast<int>(job.y.size),
                     .images = static_cast<int>(job.batch.count),
-                    .radius_y = static_cast<int>(job.y.radius)};
+                    .radius_y = static_cast<int>(job.y.radius),
+                    .wraps = job.y.border == Border::wrap};
   const bool tiles_are_aligned =
       rows_are_aligned(job, kTileElements) && elements % kTileElements == 0;
   return make_plan(stack, tiles_are_aligned, current_limits());

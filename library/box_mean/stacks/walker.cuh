@@ -8,6 +8,7 @@
 #include "library/box_mean/mean.cuh"
 #include "library/box_mean/stacks/arguments.cuh"
 #include "library/box_mean/stacks/edge_matrix.cuh"
+#include "library/box_mean/stacks/row_places.cuh"
 
 namespace stencils::stacks {
 
@@ -38,24 +39,17 @@ class Walker {
     }
   }
 
-  /// `in` and `out` are where the `chunk`'s `first_row` of the stack lies, `in` in shared memory.
-  __device__ __forceinline__ void walk(int chunk, int first_row, int in, Byte* out) const {
+  /// `out` is where the `chunk`'s first row goes.
+  __device__ __forceinline__ void walk(const Chunk& chunk, Byte* out) const {
     const int pitch = a_.plan.stack.row_bytes;
     const int radius = a_.y.radius;
     // Of two neighbouring groups of lanes, one reads a walk's entering rows, and one its leaving.
     const bool reads_leaving = group_of_lane() % 2 != 0;
     const int column = 8 * kSpan * lane_in_group();
-    const Walk read = a_.walk(chunk, group_of_lane() / 2, kSpan == 1 ? column : 0);
-    // Unsigned, as the first row of an image of gigabytes lies too far before the chunk for an int.
-    const unsigned stride = pitch;
-    const unsigned image = in + (read.image_row - first_row) * stride - matrix_.kLead +
-                           (kSpan == 1 ? a_.element(column) : a_.element(0) + column);
-    // The last walk of an image may run on past its end. Rows that no window holds may be any.
-    const int last_read = min(read.top + a_.plan.stack.walk_rows, a_.y.size) + radius - 1;
-    const auto place_of = [&](int y) {
-      const int source = a_.y.source(min(y, last_read));
-      return source < 0 ? kZeros : image + source * stride;
-    };
+    const Walk read = a_.walk(chunk.index, group_of_lane() / 2, kSpan == 1 ? column : 0);
+    const RowPlaces place_of(
+        a_, chunk, read, reads_leaving,
+        kSpan == 1 ? a_.element(column) : a_.element(0) + column - matrix_.kLead);
 
     Sums sums = {};
     // While the window fills, both rows enter.
@@ -67,11 +61,11 @@ class Walker {
 #pragma unroll
     for (int i = 0; i < kWordBytes; ++i) sums[i / 2][i % 2 * 2 + 1] *= -1U;
 
-    const Walk own = a_.walk(chunk, lane_in_group(), own_column());
+    const Walk own = a_.walk(chunk.index, lane_in_group(), own_column());
     const int element = a_.element(own_column());
     const int elements = own.image_row < a_.plan.stack.rows() ? pitch - element : 0;
     const int first_read = read.top + (reads_leaving ? -radius : radius + 1);
-    Byte* to = out + (own.row() - first_row) * pitch + element;
+    Byte* to = out + (own.row() - chunk.first_row) * pitch + element;
     int row = 0;
     const auto walk_near_edge = [&](int end) {
 #pragma unroll 2
@@ -87,7 +81,7 @@ class Walker {
     const int end = min(a_.y.size - radius - 1 - largest_in_warp(own.top), a_.plan.stack.walk_rows);
     walk_near_edge(begin);
     const float per_height = per_byte_height(a_.y.full_count());
-    unsigned place = image + (first_read + row) * stride;
+    unsigned place = place_of.inside(first_read + row);
 #pragma unroll 4
     for (; row < end; ++row, to += pitch, place += pitch) {
       store(to, step(sums, place, per_height), elements);
