@@ -121,27 +121,49 @@ __device__ __forceinline__ void load_column(const Arguments<T>& a, const T* colu
   }
 }
 
+/// Running sums for any `radius`. Each call of `entering` or `leaving` loads its next row, from the
+/// top of the first window on.
+template <int kAtOnce, class Entering, class Leaving, class Sum, int kRows>
+__device__ __forceinline__ void run_down(int radius, Entering entering, Leaving leaving,
+                                         Sum (&sums)[kRows]) {
+  Sum sum = 0;
+#pragma unroll 1
+  for (int left = 2 * radius; left > 0; left -= kAtOnce) {
+    Sum values[kAtOnce] = {};
+#pragma unroll
+    for (int i = 0; i < kAtOnce; ++i) {
+      if (i < left) values[i] = entering();
+    }
+#pragma unroll
+    for (const Sum value : values) sum += value;
+  }
+#pragma unroll
+  for (int i = 0; i < kRows; ++i) {
+    sums[i] = sum + entering();
+    sum = sums[i] - leaving();
+  }
+}
+
 /// The sums down a column for the windows from row `top` on. `sums` starts as zeros.
 template <int kRadius, class T, class Sum, int kRows>
 __device__ __forceinline__ void sum_column(const Arguments<T>& a, const T* column, int top,
                                            Sum (&sums)[kRows]) {
+  const int first = top - a.y.radius;
   if (kIsFloat<T> || a.y.radius == kRadius) {
     Sum values[kRows + 2 * kRadius] = {};
     load_column<kRadius>(a, column, top, values);
     fixed_window_sums<kRadius, 1>(values, sums);
-    return;
-  }
-  const auto pixel = [&](int y) -> Sum {
-    const int row = a.y.source_if_reached(y);
-    return row >= 0 ? Sum(load_pixel(column + row * a.in.pitch)) : 0;
-  };
-  Sum sum = 0;
-#pragma unroll 2
-  for (int dy = -a.y.radius; dy < a.y.radius; ++dy) sum += pixel(top + dy);
-#pragma unroll
-  for (int i = 0; i < kRows; ++i) {
-    sums[i] = sum + pixel(top + i + a.y.radius);
-    sum = sums[i] - pixel(top + i - a.y.radius);
+  } else if (first >= 0 && top + kRows + a.y.radius <= a.y.size) {
+    const auto next = [&a, row = column + first * a.in.pitch]() mutable -> Sum {
+      return load_pixel(take_row(row, a.in.pitch * int{sizeof(T)}));
+    };
+    run_down<8>(a.y.radius, next, next, sums);
+  } else {
+    const auto next = [&a, column, y = first]() mutable -> Sum {
+      const int row = a.y.source_if_reached(y++);
+      return row >= 0 ? Sum(load_pixel(column + row * a.in.pitch)) : 0;
+    };
+    run_down<2>(a.y.radius, next, next, sums);
   }
 }
 
