@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <initializer_list>
 
 namespace stencils {
@@ -18,6 +19,13 @@ constexpr double sum_of(int element_bytes, bool is_float, std::initializer_list<
   double total = 0;
   for (const Term& term : terms) total += term.amount * term.weights.at(type);
   return total;
+}
+
+/// Of several `times` that mostly hide each other: a little more than the greatest.
+inline double overlapped(std::initializer_list<double> times) {
+  double total = 0;
+  for (const double time : times) total += time * time * time * time;
+  return std::sqrt(std::sqrt(total));
 }
 
 }  // namespace stencils

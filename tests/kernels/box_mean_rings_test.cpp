@@ -1,5 +1,7 @@
 #include <algorithm>
 #include <cstdint>
+#include <map>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -123,6 +125,41 @@ TEST(Rings, DivideExactly) {
       EXPECT_TRUE(matches_reference(variant, problem, input, *output)) << radius;
     }
   }
+}
+
+// The planner picks the kernel, so this draws problems until each has had some. With few
+// multiprocessors it takes wide strips on small images too.
+TEST(Rings, OfEveryKernel) {
+  if (!has_gpu()) GTEST_SKIP() << "no GPU";
+  const auto& variant = find_variant<variants::BoxMeanCall>("rings");
+  const OtherDevice device(2);
+  RandomProblems random(15);
+  std::map<std::tuple<int, bool, int>, int> left;
+  for (int channels = 1; channels <= kMaxChannels; ++channels) {
+    for (const int run : rings::kRuns) {
+      if (!rings::has_kernel(channels, run)) continue;
+      for (const bool aligned : {false, true}) left[{channels, aligned, run}] = kUnderShim ? 4 : 16;
+    }
+  }
+  for (int draw = 0; draw < 100'000 && !left.empty(); ++draw) {
+    const int channels = static_cast<int>(random.between(1, kMaxChannels));
+    const Radius radius{random.between(0, std::min(128, 192 / channels)),
+                        random.between(0, random.one_in(8) ? 128 : 12)};
+    const std::int64_t unit = random.pick({1, 16});
+    const std::int64_t width = (radius.x + random.between(32, 2400 / channels)) / unit * unit;
+    const std::int64_t height = radius.y + random.between(1, kUnderShim ? 50 : 300);
+    const BoxMeanOptions options{radius, random.border(), random.rounding()};
+    const bool aligned = width * channels % rings::kAlignment == 0;
+    const auto plan = rings::make_plan({channels, make_axis(width, radius.x, options.border),
+                                        make_axis(height, radius.y, options.border), 1, aligned},
+                                       current_limits());
+    const auto kernel = plan ? left.find({channels, aligned, plan->lanes.run}) : left.end();
+    if (kernel == left.end()) continue;
+    ASSERT_TRUE(check_on_random_pixels(variant, {ElementType::u8, width, height, channels, options},
+                                       {}, random.engine));
+    if (--kernel->second == 0) left.erase(kernel);
+  }
+  EXPECT_TRUE(left.empty());
 }
 
 // The planner decides that, so this draws problems until enough of them have it.

@@ -1,7 +1,6 @@
 #include "library/box_mean/panels/time.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "library/box_mean/panels/conflicts.hpp"
 #include "library/box_mean/terms.hpp"
@@ -117,13 +116,10 @@ double microseconds_of(const Shape& shape, const Plan& plan, int resident,
   });
   const double memory = kilobytes * kilobyte;
   const double waits = ceil_div(all_panels, plan.blocks) * wave;
-  // A little more than the greatest of the three, as each mostly hides the others.
-  const auto fourth = [](double value) { return value * value * value * value; };
   // Whole pixels of bytes share a run's overhead, and the weights lie between them and the rest.
   const bool shares_runs = channels_of_segment(shape.element_bytes, shape.channels) > 1;
   const double scale = shape.element_bytes == 1 && !shares_runs ? 1.025 : 1;
-  return scale *
-         (start + std::sqrt(std::sqrt(fourth(instructions) + fourth(memory) + fourth(waits))));
+  return scale * (start + overlapped({instructions, memory, waits}));
 }
 // NOLINTEND(modernize-use-std-numbers)
 

@@ -67,8 +67,19 @@ __device__ __forceinline__ int first_column(const Arguments& a, const Region& re
 
 /// A warp moves a row in pieces of a vector a lane.
 inline constexpr int kPieceBytes = kWarpSize * kVectorBytes;
-inline constexpr int kPieces = kLongestRow / kPieceBytes;
-inline constexpr int kRunWords = kRun / kWordBytes;
+
+/// What a kernel is compiled for.
+template <int kChannelsValue, bool kAlignedValue, int kRunValue>
+struct Shape {
+  static constexpr int kChannels = kChannelsValue;
+  static constexpr bool kAligned = kAlignedValue;
+  static constexpr int kRun = kRunValue;
+  static constexpr int kRunWords = kRun / kWordBytes;
+  static constexpr int kMostMeans = Lanes{kRun}.most_means();
+  static constexpr int kLaneColumns = Lanes{kRun}.columns();
+  /// Those of a row of the ring.
+  static constexpr int kPieces = Lanes{kRun}.longest_row() / kPieceBytes;
+};
 
 __device__ __forceinline__ int own_byte(int piece) {
   return piece * kPieceBytes + static_cast<int>(threadIdx.x) * kVectorBytes;

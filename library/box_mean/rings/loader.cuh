@@ -17,7 +17,7 @@ namespace stencils::rings {
 
 /// Loads rows, which are counted as offsets along the walk. Those that no window of the region
 /// holds are zeros.
-template <bool kAligned>
+template <bool kAligned, int kPieces>
 class Loader {
   /// Whole vectors reach up to two beyond a row, which is as many of the shortest rows.
   static constexpr int kOuterRows = 2;

@@ -13,11 +13,11 @@
 namespace stencils::rings {
 
 /// A warp loads the same row of each step, some steps before the column warps need it.
-template <bool kAligned>
+template <bool kAligned, int kPieces>
 __device__ __forceinline__ void load_rows(const Arguments& a, const Region& region, int warp) {
   const Plan& plan = a.plan;
   const Layout& layout = plan.layout;
-  const Loader<kAligned> loader(a, region);
+  const Loader<kAligned, kPieces> loader(a, region);
   const auto rereads = [&](int step) { return !plan.keeps_rows && step >= 0; };
   int next_step = -plan.warm_up_steps;
   int next_row = warp;

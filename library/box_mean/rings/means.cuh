@@ -12,23 +12,27 @@ namespace stencils::rings {
 template <int kChannels>
 inline constexpr int kChains = kChannels == 1 ? 2 : kChannels;
 
-template <int kChannels>
+template <class Shape>
 constexpr int chain_of(int window) {
-  return kChannels == 1 ? window / (kRun / kChains<1>) : window % kChannels;
+  return Shape::kChannels == 1 ? window / (Shape::kRun / kChains<1>) : window % Shape::kChannels;
 }
 
 /// Among the block's means. Spare lanes repeat the last run.
+template <class Shape>
 __device__ __forceinline__ int first_of_run(const Arguments& a, int lane) {
-  return min(lane, a.plan.layout.runs - 1) * kRun;
+  return min(lane, a.plan.layout.runs - 1) * Shape::kRun;
 }
 
-template <int kChannels>
+template <class Shape>
 class Means {
+  static constexpr int kChannels = Shape::kChannels;
+  static constexpr int kRun = Shape::kRun;
+
  public:
   /// All row warps together make the tables for the windows that an edge cuts.
   __device__ __forceinline__ Means(const Arguments& a, const Region& region, int warp) : a_(a) {
     const int lane = static_cast<int>(threadIdx.x);
-    const int start = region.first_element - a.plan.layout.lead + first_of_run(a, lane);
+    const int start = region.first_element - a.plan.layout.lead + first_of_run<Shape>(a, lane);
     const auto x_of = [&](int i) { return min(max(start + i, 0) / kChannels, a.x.size - 1); };
     const bool is_cut = lane < a.plan.layout.runs && start < a.row_elements &&
                         !a.x.all_full(x_of(0), x_of(kRun - 1));
@@ -51,7 +55,7 @@ class Means {
   /// For the row that lies `y` from the image's top or bottom.
   __device__ __forceinline__ void divide(const Word (&bases)[kChains<kChannels>],
                                          const Word* changes, int y,
-                                         Word (&means)[kRunWords]) const {
+                                         Word (&means)[Shape::kRunWords]) const {
     const Division& division = a_.division;
     const int missing = a_.y.full_count() - a_.y.count(y);
     const Word ratio =
@@ -59,15 +63,15 @@ class Means {
     if (!has_table_) {
       const int factor = Division::scaled(division.full_factor(), ratio);
       divide_each<false>(means, [&](int i, int /*own*/) {
-        return division.divide(bases[chain_of<kChannels>(i)], changes[i], factor);
+        return division.divide(bases[chain_of<Shape>(i)], changes[i], factor);
       });
     } else if (missing == 0) {
       divide_each<true>(means, [&](int i, int own) {
-        return division.divide(0, bases[chain_of<kChannels>(i)] + changes[i], own);
+        return division.divide(0, bases[chain_of<Shape>(i)] + changes[i], own);
       });
     } else {
       divide_each<true>(means, [&](int i, int own) {
-        return division.divide(0, bases[chain_of<kChannels>(i)] + changes[i],
+        return division.divide(0, bases[chain_of<Shape>(i)] + changes[i],
                                Division::scaled(own, ratio));
       });
     }
@@ -76,7 +80,8 @@ class Means {
  private:
   /// `divide` takes a window's index, and its factor in the table.
   template <bool kReadsTable, class Divide>
-  __device__ __forceinline__ void divide_each(Word (&means)[kRunWords], Divide divide) const {
+  __device__ __forceinline__ void divide_each(Word (&means)[Shape::kRunWords],
+                                              Divide divide) const {
     const Word full = a_.division.full_factor();
     uint4 own = {full, full, full, full};
     const int table = unhoistable(own_);

@@ -1,11 +1,11 @@
 #include "library/box_mean/rings/plan.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include "library/arithmetic.hpp"
 #include "library/box_mean/cheapest.hpp"
+#include "library/box_mean/rings/time.hpp"
 
 namespace stencils::rings {
 namespace {
@@ -29,13 +29,14 @@ int gap_of(const Task& task) {
 Layout lay_out(const Task& task, const Plan& plan) {
   const auto radius_y = static_cast<int>(task.y.radius);
   const int slack = plan.is_aligned ? 0 : kAlignment;
+  const int run = plan.lanes.run;
   Layout l{};
   l.lead = lead_of(plan.is_aligned);
   l.width = plan.strip_elements + slack;
-  l.runs = ceil_div(l.width, kRun);
+  l.runs = ceil_div(l.width, run);
   l.columns = l.width + 2 * plan.halo;
   l.gap = gap_of(task);
-  const int summed = plan.is_aligned ? l.columns : round_up(l.columns, kLaneColumns);
+  const int summed = plan.is_aligned ? l.columns : round_up(l.columns, plan.lanes.columns());
   l.row_bytes = round_up(summed + 2 * l.gap + slack, kAlignment);
   l.step_rows = (plan.keeps_rows ? 1 : 2) * kStepRows;
   l.ring_rows = ((plan.keeps_rows ? plan.warm_up_steps : 0) + 1 + plan.steps_ahead) * l.step_rows;
@@ -43,14 +44,25 @@ Layout lay_out(const Task& task, const Plan& plan) {
   l.ring_bytes = l.ring_rows * l.row_bytes;
   l.tile_row_bytes = 2 * summed;
   // The last run reads on past the columns, to the end of a quad.
-  l.tile_bytes = kStepRows * l.tile_row_bytes + 2 * (kRun + kQuad);
+  l.tile_bytes = kStepRows * l.tile_row_bytes + round_up(2 * (run + kQuad), kAlignment);
   l.starts = l.ring_bytes + 2 * l.tile_bytes;
   l.means = l.starts + (plan.is_aligned ? 0 : 2 * kWordBytes * l.ring_rows);
-  l.factors = l.means + kRowWarps * kMeanRowBytes;
-  const int cut_runs = 2 * (ceil_div(plan.halo + slack, kRun) + 1);
-  l.ratios = l.factors + kWordBytes * kRun * cut_runs;
+  l.factors = l.means + kRowWarps * plan.lanes.mean_row_bytes();
+  const int cut_runs = 2 * (ceil_div(plan.halo + slack, run) + 1);
+  l.ratios = l.factors + kWordBytes * run * cut_runs;
   l.bytes = l.ratios + kWordBytes * (radius_y + 1);
   return l;
+}
+
+/// Takes the shortest runs that cover the strip, if any do.
+bool choose_lanes(const Task& task, Plan& plan) {
+  return std::ranges::any_of(kRuns, [&](int run) {
+    if (!has_kernel(task.channels, run)) return false;
+    plan.lanes = {run};
+    plan.layout = lay_out(task, plan);
+    return plan.layout.width <= plan.lanes.most_means() &&
+           plan.layout.row_bytes <= plan.lanes.longest_row();
+  });
 }
 
 /// Divides the rows into `strips`, unless a block cannot hold one.
@@ -68,10 +80,7 @@ bool plan_strips(const Task& task, const DeviceLimits& device, int elements, int
     for (const int halo : {best_halo, least_halo}) {
       plan.steps_ahead = steps_ahead;
       plan.halo = halo;
-      plan.layout = lay_out(task, plan);
-      if (plan.layout.bytes <= device.shared_per_block) {
-        return plan.layout.width <= kMostMeans && plan.layout.row_bytes <= kLongestRow;
-      }
+      if (choose_lanes(task, plan) && plan.layout.bytes <= device.shared_per_block) return true;
     }
   }
   return false;
@@ -82,45 +91,6 @@ Bands bands_of(int height, int most) {
   const int rows = round_up(ceil_div(height, most), kStepRows);
   return {ceil_div(height, rows), rows};
 }
-
-// NOLINTBEGIN(modernize-use-std-numbers): a fitted weight may lie near one by chance
-/// In microseconds. The weights are fitted to Hopper's cold times on random problems.
-double time_of_block(const Task& task, const Plan& plan, bool is_outer) {
-  const Border border = task.x.border;
-  const bool fills =
-      is_outer && !adds_zeros(border) && (border != Border::wrap || !plan.is_aligned);
-  const bool is_cut = is_outer && border == Border::valid && task.x.radius > 0;
-  const double filled = fills ? static_cast<int>(task.x.radius) * task.channels / 100.0 : 0;
-  const double shifts = plan.is_aligned ? 0 : 1;
-  const double rereads = plan.keeps_rows ? 0 : 1;
-  const double columns = plan.layout.columns / 1000.0;
-  const int rows =
-      std::min((is_outer ? plan.outer : plan.inner).rows, static_cast<int>(task.y.size));
-  const int cut_rows =
-      border == Border::valid ? std::min(rows, static_cast<int>(task.y.radius)) : 0;
-
-  const double step = 0.487 + 0.235 * columns + shifts * (0.0097 + 0.0263 * task.channels) +
-                      0.0619 * filled + (is_cut ? 0.0761 : 0) +
-                      (plan.steps_ahead < kMostStepsAhead ? 0.0303 : 0) +
-                      rereads * (0.0268 * columns + 0.0322 * shifts + (fills ? 0.0451 : 0));
-  const double warm_up_step = 0.277 + 0.198 * shifts + 0.0493 * filled;
-  return 2.59 + step * ceil_div(rows, kStepRows) + warm_up_step * plan.warm_up_steps +
-         0.0141 * cut_rows;
-}
-
-/// From the time of the slowest `block`.
-double predict_time(const Task& task, const DeviceLimits& device, const Plan& plan, double block) {
-  // A multiprocessor holds one block.
-  const double threads =
-      block * std::ceil(1.0 * plan.blocks() * task.images / device.multiprocessors);
-  // L2 serves the leaving rows of a window up to about this radius.
-  constexpr int kLargestCached = 40;
-  const double kilobytes = 1e-3 * plan.strips * plan.strip_elements *
-                           static_cast<int>(task.y.size) * task.images / device.multiprocessors;
-  const double memory = !plan.keeps_rows && task.y.radius > kLargestCached ? 0.126 * kilobytes : 0;
-  return 3.8 + std::max(threads, memory);
-}
-// NOLINTEND(modernize-use-std-numbers)
 
 }  // namespace
 
@@ -134,7 +104,8 @@ std::optional<Plan> make_plan(const Task& task, const DeviceLimits& device) {
   Cheapest<Plan> choice;
   for (const bool keeps_rows : {true, false}) {
     plan.keeps_rows = keeps_rows;
-    for (int widest = kMostMeans, tried = 0; widest >= kNarrowest; widest -= kSectorBytes) {
+    for (int widest = Lanes{Lanes::kLongestRun}.most_means(), tried = 0; widest >= kNarrowest;
+         widest -= kSectorBytes) {
       const int strips = ceil_div(elements, widest);
       if (std::exchange(tried, strips) == strips ||
           !plan_strips(task, device, elements, strips, plan)) {

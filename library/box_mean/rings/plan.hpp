@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 
 #include "library/box_mean/axis.hpp"
@@ -15,22 +16,37 @@ inline constexpr int kRowWarps = 2 * kStepRows;
 inline constexpr int kMostStepsAhead = 3;
 /// Global memory is read and written in vectors of so many bytes.
 inline constexpr int kAlignment = 16;
-/// The means that a lane makes in a row. Any number of channels divides it, and runs that lie side
-/// by side have no bank conflicts, as bytes, as column sums or as words.
-inline constexpr int kRun = 36;
 /// Neighbours that one access to shared memory takes: as means, as column sums or as factors.
 inline constexpr int kQuad = 4;
-inline constexpr int kMostMeans = 32 * kRun;
-/// A row of the ring is up to three vectors for each lane of its loader.
-inline constexpr int kLongestRow = 3 * 32 * kAlignment;
-/// The columns that a lane sums. An odd number of words has no bank conflicts, however it is
-/// shifted.
-inline constexpr int kLaneColumns = 12;
-inline constexpr int kWarpColumns = 32 * kLaneColumns;
+inline constexpr int kColumnWarps = 4;
 /// So many leave each thread 72 registers.
-inline constexpr int kWarps = kRowWarps + kStepRows + kLongestRow / kWarpColumns;
-/// With room to shift the means back by up to a vector.
-inline constexpr int kMeanRowBytes = kAlignment + kMostMeans;
+inline constexpr int kWarps = kRowWarps + kStepRows + kColumnWarps;
+
+/// How a block's lanes share a row. Idle lanes save no time, so narrower strips take shorter runs.
+struct Lanes {
+  /// The means that a lane makes.
+  int run;
+
+  static constexpr int kLongestRun = 36;
+
+  /// Runs of an odd number of quads lie in different banks: as bytes, as column sums and as words.
+  [[nodiscard]] constexpr bool has_conflicts() const { return run / kQuad % 2 == 0; }
+  [[nodiscard]] constexpr int most_means() const { return 32 * run; }
+  /// With room to shift the means back by up to a vector.
+  [[nodiscard]] constexpr int mean_row_bytes() const { return kAlignment + most_means(); }
+  /// The columns that a lane sums.
+  [[nodiscard]] constexpr int columns() const { return run == kLongestRun ? 12 : 8; }
+  [[nodiscard]] constexpr int longest_row() const { return kColumnWarps * 32 * columns(); }
+};
+
+inline constexpr int kLongestRow = Lanes{Lanes::kLongestRun}.longest_row();
+
+inline constexpr std::array kRuns = {12, 20, 24, 28, Lanes::kLongestRun};
+
+/// A run is whole pixels. Only three channels need one with conflicts.
+constexpr bool has_kernel(int channels, int run) {
+  return run % channels == 0 && (channels == 3 || !Lanes{run}.has_conflicts());
+}
 
 /// A block's shared memory. All is worked out on the host, as the compiler would do so again at
 /// every use:
@@ -78,6 +94,7 @@ struct Bands {
 
 /// How an image is divided among blocks: into strips from side to side, and those into bands.
 struct Plan {
+  Lanes lanes;
   int strip_elements;
   /// The elements that are summed to either side of the means, in whole quads.
   int halo;

@@ -8,8 +8,8 @@
 
 namespace stencils::rings {
 
-/// Where a lane's first two words lie among the block's columns, and its third. Spare lanes repeat
-/// the last.
+/// Where a lane's first two words lie among the block's columns, and its third if it has one. Spare
+/// lanes repeat the last.
 struct OwnColumns {
   int pair;
   int single;
@@ -22,28 +22,30 @@ struct OwnColumns {
 };
 
 /// In aligned rows a pair is one read, so a warp's pairs lie side by side.
-template <bool kAligned>
+template <bool kAligned, int kColumns>
 __device__ __forceinline__ OwnColumns own_columns(int columns, int warp) {
   constexpr int kPair = OwnColumns::kPairColumns;
   const int lane = static_cast<int>(threadIdx.x);
-  const int first = warp * kWarpColumns;
+  const int first = warp * kWarpSize * kColumns;
   if (kAligned) {
     return {min(first + lane * kPair, columns - kPair),
             min(first + kWarpSize * kPair + lane * kWordBytes, columns - kWordBytes)};
   }
-  const int pair = min(first + lane * kLaneColumns, (columns - 1) / kLaneColumns * kLaneColumns);
+  const int pair = min(first + lane * kColumns, (columns - 1) / kColumns * kColumns);
   return {pair, pair + kPair};
 }
 
 /// Those of a lane's columns in one row.
+template <int kColumns>
 struct Pixels {
-  Word words[kLaneColumns / kWordBytes];
+  Word words[kColumns / kWordBytes];
 };
 
 /// A row that enters the window, and the one that leaves after it.
+template <int kColumns>
 struct Exchange {
-  Pixels entering;
-  Pixels leaving;
+  Pixels<kColumns> entering;
+  Pixels<kColumns> leaving;
 };
 
 /// Hands `use` what `read` returns for each row of a step. The column warps are the slowest stage,
@@ -51,7 +53,7 @@ struct Exchange {
 template <int kAhead, class Read, class Use>
 __device__ __forceinline__ void in_turns(Read read, Use use) {
   constexpr int kAtOnce = 2;
-  Exchange rows[kStepRows];
+  decltype(read(0)) rows[kStepRows];
 #pragma unroll
   for (int first = -kAhead; first < kStepRows; first += kAtOnce) {
 #pragma unroll
@@ -64,11 +66,11 @@ __device__ __forceinline__ void in_turns(Read read, Use use) {
 
 /// Each call takes a step. It hands `use` each row that enters, or after the warm-up each row's
 /// index and its `Exchange`.
-template <bool kAligned>
+template <bool kAligned, int kColumns>
 class Reader;
 
-template <>
-class Reader<true> {
+template <int kColumns>
+class Reader<true, kColumns> {
  public:
   __device__ __forceinline__ Reader(const Layout& layout, OwnColumns own)
       : layout_(layout), own_{shared_address(own.pair), shared_address(own.single)} {}
@@ -89,7 +91,7 @@ class Reader<true> {
         [&](int i) {
           // The ring and the window, less its last row, are both an even number of rows.
           if (i != 0) left = i % 2 != 0 ? left + row_bytes : in_ring(left + row_bytes, size);
-          const Exchange rows{read(place_ + i * row_bytes), read(left)};
+          const Exchange<kColumns> rows{read(place_ + i * row_bytes), read(left)};
           if (i == kStepRows - 1) move_on();
           return rows;
         },
@@ -97,9 +99,12 @@ class Reader<true> {
   }
 
  private:
-  [[nodiscard]] __device__ __forceinline__ Pixels read(int place) const {
+  [[nodiscard]] __device__ __forceinline__ Pixels<kColumns> read(int place) const {
     const uint2 pair = at_address<uint2>(own_.pair + place);
-    return {{pair.x, pair.y, at_address<Word>(own_.single + place)}};
+    Pixels<kColumns> row{{pair.x, pair.y}};
+    if constexpr (kColumns > OwnColumns::kPairColumns)
+      row.words[2] = at_address<Word>(own_.single + place);
+    return row;
   }
 
   __device__ __forceinline__ void move_on() {
@@ -111,8 +116,8 @@ class Reader<true> {
   int place_ = 0;
 };
 
-template <>
-class Reader<false> {
+template <int kColumns>
+class Reader<false, kColumns> {
  public:
   __device__ __forceinline__ Reader(const Layout& layout, OwnColumns own)
       : layout_(layout), own_(shared_address(own.pair)) {
@@ -130,7 +135,7 @@ class Reader<false> {
   __device__ __forceinline__ void step(Use use) {
     in_turns<6>(
         [&](int i) {
-          const Exchange rows{read(entering_.rows[i]), read(leaving_.rows[i])};
+          const Exchange<kColumns> rows{read(entering_.rows[i]), read(leaving_.rows[i])};
           if (i == kStepRows - 1) move_on();
           return rows;
         },
@@ -138,9 +143,9 @@ class Reader<false> {
   }
 
  private:
-  [[nodiscard]] __device__ __forceinline__ Pixels read(Start start) const {
+  [[nodiscard]] __device__ __forceinline__ Pixels<kColumns> read(Start start) const {
     const Word* words = &at_address<Word>(own_ + start.word());
-    Pixels row;
+    Pixels<kColumns> row;
 #pragma unroll
     for (Word& word : row.words) {
       word = __funnelshift_r(words[0], words[1], start.bits);

@@ -1,7 +1,7 @@
 #include "library/box_mean/rings/rings.hpp"
 
 #include <algorithm>
-#include <array>
+#include <cstddef>
 #include <cstdint>
 
 #include "library/arithmetic.hpp"
@@ -13,24 +13,37 @@
 namespace stencils::rings {
 namespace {
 
-template <int kChannels, bool kAligned>
+template <class Shape>
 __global__ void __launch_bounds__(kWarps* kWarpSize, 1)
     blur_rings(const __grid_constant__ Arguments a) {
   // No register is to spare: one that spills waits behind the copies, and costs a fifth.
   const int warp = uniform(static_cast<int>(threadIdx.y));
   const Region region = find_region(a);
   if (warp < kRowWarps) {
-    make_rows<kChannels, kAligned>(a, region, warp);
+    make_rows<Shape>(a, region, warp);
   } else if (warp < kRowWarps + kStepRows) {
-    load_rows<kAligned>(a, region, warp - kRowWarps);
+    load_rows<Shape::kAligned, Shape::kPieces>(a, region, warp - kRowWarps);
   } else {
-    sum_columns<kAligned>(a, region, warp - kRowWarps - kStepRows);
+    sum_columns<Shape::kAligned, Shape::kLaneColumns>(a, region, warp - kRowWarps - kStepRows);
   }
 }
 
-template <bool kAligned>
-constexpr std::array kKernels = {blur_rings<1, kAligned>, blur_rings<2, kAligned>,
-                                 blur_rings<3, kAligned>, blur_rings<4, kAligned>};
+/// Steps through the channels and the runs until it has the plan's kernel.
+template <int kChannels = 1, std::size_t kIndex = 0>
+auto kernel_for(int channels, const Plan& plan) -> void (*)(Arguments) {
+  constexpr int kRun = kRuns[kIndex];
+  if constexpr (kIndex == 0 && kChannels < kMaxChannels) {
+    if (channels != kChannels) return kernel_for<kChannels + 1>(channels, plan);
+  }
+  if constexpr (has_kernel(kChannels, kRun)) {
+    if (plan.lanes.run == kRun) {
+      return plan.is_aligned ? blur_rings<Shape<kChannels, true, kRun>>
+                             : blur_rings<Shape<kChannels, false, kRun>>;
+    }
+  }
+  if constexpr (kIndex + 1 < kRuns.size()) return kernel_for<kChannels, kIndex + 1>(channels, plan);
+  return nullptr;
+}
 
 }  // namespace
 
@@ -45,7 +58,7 @@ std::optional<Plan> plan_for(const Job<Byte>& job) {
 }
 
 void run(const Job<Byte>& job, const Plan& plan, Stream stream) {
-  const auto kernel = (plan.is_aligned ? kKernels<true> : kKernels<false>)[job.in.channels - 1];
+  const auto kernel = kernel_for(job.in.channels, plan);
   allow_all_shared_memory(kernel);
   in_launches(job, [&](const Job<Byte>& part) {
     const Arguments a{

@@ -1,6 +1,6 @@
 // Windows of bytes that are too large for the strips.
 //
-// A block walks down a strip of about a thousand columns, and its warps form a pipeline in which
+// A block walks down a strip of up to 1152 columns, and its warps form a pipeline in which
 // each kind is a step of 8 rows behind the one before:
 //
 //     loaders        image -> ring            apply the border

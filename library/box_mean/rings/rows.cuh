@@ -12,8 +12,10 @@
 
 namespace stencils::rings {
 
-template <int kChannels>
+template <class Shape>
 class RunSums {
+  static constexpr int kChannels = Shape::kChannels;
+  static constexpr int kRun = Shape::kRun;
   static constexpr int kWords = (kRun + kQuad) / 2;
 
  public:
@@ -21,7 +23,7 @@ class RunSums {
   __device__ __forceinline__ RunSums(const Arguments& a, int place, int lane) : a_(a) {
     // Its reads are best started early, but even channels lack the registers for that.
     if constexpr (kChannels % 2 != 0) start_first_window(place, lane);
-    const Byte* const own = in_shared<Byte>(place + 2 * first_of_run(a, lane));
+    const Byte* const own = in_shared<Byte>(place + 2 * first_of_run<Shape>(a, lane));
     const int reach = a.reach;
     if (kChannels % 2 != 0 && (reach & 1) != 0) {
       (reach & 2) != 0 ? follow<3>(own) : follow<1>(own);
@@ -90,7 +92,7 @@ class RunSums {
     read<kLeavingPhase>(own - 2 * a_.reach, leaving);
 #pragma unroll
     for (int i = 0; i < kRun; ++i) {
-      Word& total = totals_[chain_of<kChannels>(i)];
+      Word& total = totals_[chain_of<Shape>(i)];
       changes_[i] = a_.division.plus(total, entering, i + kPhase);
       total = a_.division.less(changes_[i], leaving, i + kLeavingPhase);
     }
@@ -104,14 +106,14 @@ class RunSums {
 
 /// A warp takes a row of every other step. It reads it while the column warps work on the next
 /// step, and has the one after that too to finish it.
-template <int kChannels, bool kAligned>
+template <class Shape>
 __device__ __forceinline__ void make_rows(const Arguments& a, const Region& region, int warp) {
   const Layout& layout = a.plan.layout;
   const int turn = warp / kStepRows;
-  const Means<kChannels> means(a, region, warp);
+  const Means<Shape> means(a, region, warp);
   const int place =
       layout.tile_of(turn) + warp % kStepRows * layout.tile_row_bytes + 2 * a.plan.halo;
-  Writer<kAligned> writer(a, region, warp);
+  Writer<Shape> writer(a, region, warp);
   wait_for_starts(a.plan);
   sit_out(-a.plan.warm_up_steps, 1 + turn);
   const int rounds = (region.rows - warp + kRowWarps - 1) / kRowWarps;
@@ -121,11 +123,11 @@ __device__ __forceinline__ void make_rows(const Arguments& a, const Region& regi
 #pragma unroll 1
   for (int y = behind + warp; y < end; y += kRowWarps) {
     wait_before(turn + 1);
-    const RunSums<kChannels> sums(a, place, own_lane());
+    const RunSums<Shape> sums(a, place, own_lane());
     give_way_to(turn);
-    Word bases[kChains<kChannels>];
+    Word bases[kChains<Shape::kChannels>];
     sums.find_bases(bases);
-    Word run[kRunWords];
+    Word run[Shape::kRunWords];
     means.divide(bases, sums.changes(), y, run);
     writer.write(run);
   }

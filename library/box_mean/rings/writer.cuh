@@ -14,8 +14,12 @@
 namespace stencils::rings {
 
 /// A warp's rows lie a multiple of a vector apart, so all are shifted alike.
-template <bool kAligned>
+template <class Shape>
 class Writer {
+  static constexpr bool kAligned = Shape::kAligned;
+  static constexpr int kRunWords = Shape::kRunWords;
+  static constexpr int kPieces = ceil_div(Shape::kMostMeans, kPieceBytes);
+
   static_assert(kRowWarps % kVectorBytes == 0);
 
  public:
@@ -26,8 +30,9 @@ class Writer {
         own_output(a).row(region.row(min(warp, region.rows - 1))) + region.first_element;
     const int early = kAligned ? 0 : misalignment(first, kVectorBytes);
     const int shift = kAligned ? 0 : kVectorBytes - 1 - early;
-    const int buffer = a.plan.layout.means + warp * kMeanRowBytes + kVectorBytes;
-    run_ = Start::at(shared_address(buffer + lane * kRun - (shift & -kWordBytes)) +
+    const int buffer =
+        a.plan.layout.means + warp * Lanes{Shape::kRun}.mean_row_bytes() + kVectorBytes;
+    run_ = Start::at(shared_address(buffer + lane * Shape::kRun - (shift & -kWordBytes)) +
                      shift % kWordBytes);
     own_ = shared_address(buffer + own_byte(0));
     to_ = pinned(first - early + own_byte(0));
@@ -60,7 +65,7 @@ class Writer {
     uint4 vectors[kPieces] = {};
 #pragma unroll
     for (int piece = 0; piece < kPieces; ++piece) {
-      const bool is_in_buffer = (piece + 1) * kPieceBytes <= kMostMeans;
+      const bool is_in_buffer = (piece + 1) * kPieceBytes <= Shape::kMostMeans;
       if (is_in_buffer || (duties & 1 << piece) != 0) {
         vectors[piece] = at_address<uint4>(own_, piece * kWarpSize);
       }

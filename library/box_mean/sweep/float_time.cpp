@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "library/arithmetic.hpp"
+#include "library/box_mean/terms.hpp"
 
 namespace stencils::sweep {
 namespace {
@@ -71,11 +72,7 @@ double predict_float_time(const Task& task, const DeviceLimits& device, const Pl
   double apart = plan.prefetches && waves > 1 ? 1 : 0;
   // Late strips prefetch across their seam.
   if (plan.late_strips != 0) apart = 0.4;
-  // A little more than the greater of the two, as each mostly hides the other.
-  const auto square = [](double value) { return value * value; };
-  return w.launch + waves * w.start +
-         (1 + apart * w.out_of_step) *
-             std::sqrt(std::sqrt(square(square(threads)) + square(square(memory))));
+  return w.launch + waves * w.start + (1 + apart * w.out_of_step) * overlapped({threads, memory});
 }
 
 }  // namespace stencils::sweep
