@@ -127,18 +127,19 @@ TEST(Rings, DivideExactly) {
   }
 }
 
-// The planner picks the kernel, so this draws problems until each has had some. With few
-// multiprocessors it takes wide strips on small images too.
+// The planner picks the kernel, so this draws problems until each has had some. With an image
+// for each multiprocessor it takes wide strips on small ones too.
 TEST(Rings, OfEveryKernel) {
   if (!has_gpu()) GTEST_SKIP() << "no GPU";
   const auto& variant = find_variant<variants::BoxMeanCall>("rings");
-  const OtherDevice device(2);
+  const OtherDevice device(1);
+  const int images = current_limits().multiprocessors;
   RandomProblems random(15);
   std::map<std::tuple<int, bool, int>, int> left;
   for (int channels = 1; channels <= kMaxChannels; ++channels) {
     for (const int run : rings::kRuns) {
       if (!rings::has_kernel(channels, run)) continue;
-      for (const bool aligned : {false, true}) left[{channels, aligned, run}] = kUnderShim ? 4 : 16;
+      for (const bool aligned : {false, true}) left[{channels, aligned, run}] = 4;
     }
   }
   for (int draw = 0; draw < 100'000 && !left.empty(); ++draw) {
@@ -147,16 +148,17 @@ TEST(Rings, OfEveryKernel) {
                         random.between(0, random.one_in(8) ? 128 : 12)};
     const std::int64_t unit = random.pick({1, 16});
     const std::int64_t width = (radius.x + random.between(32, 2400 / channels)) / unit * unit;
-    const std::int64_t height = radius.y + random.between(1, kUnderShim ? 50 : 300);
+    const std::int64_t height = radius.y + random.between(1, 50);
     const BoxMeanOptions options{radius, random.border(), random.rounding()};
     const bool aligned = width * channels % rings::kAlignment == 0;
-    const auto plan = rings::make_plan({channels, make_axis(width, radius.x, options.border),
-                                        make_axis(height, radius.y, options.border), 1, aligned},
-                                       current_limits());
+    const auto plan =
+        rings::make_plan({channels, make_axis(width, radius.x, options.border),
+                          make_axis(height, radius.y, options.border), images, aligned},
+                         current_limits());
     const auto kernel = plan ? left.find({channels, aligned, plan->lanes.run}) : left.end();
     if (kernel == left.end()) continue;
-    ASSERT_TRUE(check_on_random_pixels(variant, {ElementType::u8, width, height, channels, options},
-                                       {}, random.engine));
+    ASSERT_TRUE(check_on_random_pixels(
+        variant, {ElementType::u8, width, height, channels, options, images}, {}, random.engine));
     if (--kernel->second == 0) left.erase(kernel);
   }
   EXPECT_TRUE(left.empty());
