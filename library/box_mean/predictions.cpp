@@ -73,13 +73,13 @@ double Predictor::strips() const {
       {shifted, {0.00589, 0.00919, 0.00406, 0.0177}},
       {shifted * real(y.radius * y.radius), {0.000271, 0.000323, 0.000735, 0.000388}},
       {sides, {0.534, 0.489, 0.392, 0.578}},
-      {sides * reach, {0.0223, 0.0136, 0.109, 0.0579}},
+      {sides * reach, {0.0397, 0.0226, 0.109, 0.0579}},
       {caps, {0.789, 0.72, 0.74, 0.383}},
       {caps * radii, {0.0377, 0.0215, 0.115, 0.0699}},
-      {looped_rows, {0.125, 0.29, 0.0394, 0.0388}},
-      {looped_rows == 0 ? 0 : caps * radii, {0.138, 0, 1.28, 0.0763}},
-      {looped_rows * share_of(1, y.size), {1.95, 1.38, 0, 3.07}},
-      {looped_rows == 0 ? 0 : sides, {0.576, 0.504, 0, 0}},
+      {looped_rows, {0.236, 0.217, 0.0394, 0.0388}},
+      {looped_rows == 0 ? 0 : caps * radii, {0.0308, 0.05, 1.28, 0.0763}},
+      {looped_rows * share_of(1, y.size), {0, 0, 0, 3.07}},
+      {looped_rows == 0 ? 0 : sides, {0.173, 0.297, 0, 0}},
       // The last writes of a small image are still in L2 when it ends.
       {std::max(share_of(row_elements(), y.size) * element_bytes - 150, 0.0),
        {0.00138, 0.00786, 0.0135, 0.0169}},
@@ -122,6 +122,7 @@ double Predictor::tiles() const {
       {is_aligned ? 0 : whole, {0.0747, 0.0914, 0.102, 0.0513}},
       // Long rows share their tables with few others.
       {all * real(loaded) / kBlockElements * real(y.radius), {0.00357, 0, 0.00186, 0}},
+      {all * real(loaded) / kBlockElements, {0.0112, 0.0295, 0.0121, 0.00804}},
       {elements > kBlockElements ? all : 0, {0, 0.0213, 0.00557, 0.0202}},
       {is_aligned ? 0 : all * real(y.radius), {0.00555, 0.00361, 0.00484, 0.00879}},
       // Short rows scatter a warp's accesses.
