@@ -50,7 +50,7 @@ double Predictor::least_with_a_plan() const {
 double Predictor::strips() const {
   const int vector = kVectorBytes / element_bytes;
   const auto reach = static_cast<int>(x.radius) * channels;
-  const int margin = round_up(reach, vector) + (starts_vectors ? 0 : vector);
+  const int margin = starts_vectors ? round_up(reach, vector) : reach + vector;
   const std::int64_t columns = std::max<std::int64_t>(row_elements() - 2 * margin, 0);
   const std::int64_t rows = std::max<std::int64_t>(y.size - 2 * y.radius - 2, 0);
   const std::int64_t warps =

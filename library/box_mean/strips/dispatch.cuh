@@ -12,11 +12,10 @@ namespace stencils::strips {
 template <class Shape, class T>
 Arguments<T> divide_image(const Job<T>& job) {
   const int row_elements = static_cast<int>(job.in.row_elements());
-  const int first = Shape::kMargin;
-  const int end = row_elements / Shape::kElements - Shape::kMargin;
+  const int end = (row_elements - Shape::kMargin - Shape::kOrigin) / Shape::kElements;
   // Where an unaligned row's vectors start varies by up to one vector.
   const int slack = Shape::kAligned ? 0 : 1;
-  const bool has_inside = end - first > 2 * slack;
+  const bool has_inside = end - Shape::kFirstVector > 2 * slack;
   // An unaligned load may run on into the next row, or start in the one before.
   const int row_margin = static_cast<int>(job.y.radius) + slack;
   const int batches = std::max(static_cast<int>(job.in.height) - 2 * row_margin, 0) / Shape::kBatch;
@@ -32,15 +31,14 @@ Arguments<T> divide_image(const Job<T>& job) {
       .batch = job.batch,
       .bias = rounding_term(count, job.rounding),
       .multiplier = multiplier,
-      .first_vector = first,
       .end_vector = has_inside ? end : 0,
       .first_row = row_margin,
       .end_row = row_margin + batches * Shape::kBatch,
       .inside_warps = has_inside ? ceil_div(end - slack, Shape::kStoringLanes) : 0,
       .rows_per_strip = Shape::kBatch,
       .prefetches = false,
-      .left_end = has_inside ? (first + slack) * Shape::kElements : row_elements,
-      .right_begin = has_inside ? (end - slack) * Shape::kElements : row_elements,
+      .left_end = has_inside ? Shape::kMargin + slack * (Shape::kElements - 1) : row_elements,
+      .right_begin = has_inside ? Shape::kOrigin + (end - slack) * Shape::kElements : row_elements,
       .cap_rows = 0,
       .layer_rows = 0,
   };

@@ -83,9 +83,9 @@ __device__ __forceinline__ Patch cap_patch(const Arguments<T>& a, unsigned warp)
 template <class Shape, class T>
 __device__ __forceinline__ bool is_inside(const Arguments<T>& a, const T* pixel, int element) {
   if constexpr (Shape::kAligned) return false;
-  const int shifted = element - elements_before_vector(pixel - element);
-  return shifted >= a.first_vector * Shape::kElements &&
-         shifted < (a.end_vector - 1) * Shape::kElements;
+  const int from_origin = element - Shape::kOrigin;
+  const int shifted = from_origin - elements_before_vector(pixel - from_origin);
+  return shifted >= 0 && shifted < (a.end_vector - 1) * Shape::kElements;
 }
 
 /// The sum of the `2 * kRadius + 1` values that lie `kStride` lanes apart from the caller's on,

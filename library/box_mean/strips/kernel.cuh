@@ -20,11 +20,12 @@ __device__ __forceinline__ void blur_inside(const Arguments<T>& a, int first_row
   const int lane = static_cast<int>(threadIdx.x);
   const int wanted = static_cast<int>(blockIdx.x) * Shape::kStoringLanes + lane;
   // Lanes beyond the inside repeat a neighbour's loads, so that the warp stays whole.
-  const int element =
-      min(max(wanted, a.first_vector), a.end_vector - 1 + Shape::kLendingLanes) * Shape::kElements;
-  const bool stores = lane < Shape::kStoringLanes && wanted >= a.first_vector &&
+  const int vector =
+      min(max(wanted, +Shape::kFirstVector), a.end_vector - 1 + Shape::kLendingLanes);
+  const int element = Shape::kOrigin + vector * Shape::kElements;
+  const bool stores = lane < Shape::kStoringLanes && wanted >= Shape::kFirstVector &&
                       wanted < a.end_vector - (Shape::kAligned ? 0 : 1);
-  const Strip<T> own{a.in.row(first_row) + element + Shape::kLoadOffset,
+  const Strip<T> own{a.in.row(first_row) + (element + Shape::kLoadOffset),
                      a.out.row(first_row) + element, a.in.pitch * int{sizeof(T)},
                      a.out.pitch * int{sizeof(T)}, stores};
   if constexpr (kIsFloat<T>) {
@@ -35,7 +36,7 @@ __device__ __forceinline__ void blur_inside(const Arguments<T>& a, int first_row
 #pragma unroll 1
       for (int i = 0; i < rows * Shape::kElements; ++i) {
         const int y = first_row + i / Shape::kElements;
-        const int shift = elements_before_vector(a.out.row(y));
+        const int shift = elements_before_vector(a.out.row(y) + Shape::kOrigin);
         mend_pixel(a, element + shift + i % Shape::kElements, y);
       }
     }

@@ -27,11 +27,14 @@ struct Shape {
 
   static constexpr int kElements = kVectorWords * kPerWord<T>;
   static constexpr int kReach = kRadius * kChannels;
-  /// Vectors at either end of a row that are left to the edge warps.
-  static constexpr int kMargin = ceil_div(kReach, kElements);
+  /// The elements at either end of a row whose windows are left to the edge warps.
+  static constexpr int kMargin = kAligned ? round_up(kReach, kElements) : kReach;
+  /// Where a row's vectors count from. Aligned warps then store whole sectors.
+  static constexpr int kOrigin = kAligned ? 0 : kMargin;
+  static constexpr int kFirstVector = (kMargin - kOrigin) / kElements;
   /// A lane loads the vector at which its first window starts. To keep that aligned, it starts so
   /// many elements early.
-  static constexpr int kLeadIn = kAligned ? kMargin * kElements - kReach : 0;
+  static constexpr int kLeadIn = kMargin - kReach;
   static constexpr int kLoadOffset = -kReach - kLeadIn;
   static constexpr int kStoringLanes = storing_lanes(kReach, kElements, kAligned);
   /// Of the others, those that make no means.
@@ -69,8 +72,8 @@ struct Arguments {
   /// Integers: what the sum of a whole window starts from, and its `DividerFor`'s multiplier.
   std::uint32_t bias;
   std::uint32_t multiplier;
-  /// The inside of the image: these vectors of these rows, and how many warps a row takes.
-  int first_vector;
+  /// The inside of the image: the vectors before this one of these rows, and how many warps a row
+  /// takes.
   int end_vector;
   int first_row;
   int end_row;
