@@ -18,7 +18,8 @@ __device__ __forceinline__ std::uint32_t scale_down(std::uint32_t value, float f
       : "f"(__uint_as_float(value)), "f"(factor), "f"(__uint_as_float(bias)));
   return __float_as_uint(result);
 #else
-  return static_cast<std::uint32_t>(value * double{factor} + bias);
+  // Idle lanes may pass any value.
+  return static_cast<std::uint32_t>(static_cast<std::uint64_t>(value * double{factor} + bias));
 #endif
 }
 

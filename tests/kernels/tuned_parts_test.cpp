@@ -12,6 +12,7 @@
 #include "library/box_mean/choice.hpp"
 #include "library/box_mean/mean.cuh"
 #include "library/box_mean/panels/conflicts.hpp"
+#include "library/box_mean/rings/division.cuh"
 #include "library/box_mean/sweep/plan.hpp"
 #include "stencils/box_mean.hpp"
 #include "tests/kernels/support.hpp"
@@ -23,10 +24,11 @@ constexpr DeviceLimits kHopper{132, 2048, 228 << 10, 227 << 10};
 
 /// A division that grows with its sum is right if it is right on both sides of every step.
 template <class T, class Divide>
-testing::AssertionResult is_exact(std::uint64_t count, Rounding rounding, Divide divide) {
+testing::AssertionResult is_exact(std::uint64_t count, Rounding rounding, Divide divide,
+                                  std::uint64_t first_mean = 1) {
   constexpr std::uint64_t kLargest = std::numeric_limits<T>::max();
   const std::uint64_t half = rounding == Rounding::nearest ? count / 2 : 0;
-  for (std::uint64_t mean = 1; mean <= kLargest; ++mean) {
+  for (std::uint64_t mean = first_mean; mean <= kLargest; ++mean) {
     const std::uint64_t step = mean * count - half;
     if (divide(step - 1) != mean - 1 || divide(step) != mean) {
       return testing::AssertionFailure() << "count " << count << ", sum " << step;
@@ -61,6 +63,37 @@ TEST(Division, TheDividerIsExactForHalfWords) {
   for (const std::uint32_t count : {2, 3, 9, 255, 256, 257, 4097, 127 * 127, 16383}) {
     ASSERT_TRUE(fits_narrow_sum<std::uint16_t>(count));
     expect_divider_exact<std::uint16_t>(count);
+  }
+}
+
+/// For each window that an edge can leave of the `full` one. The error grows with the mean.
+template <class Kind>
+void expect_rings_exact(const Kind& kind, int weight, int full_width, int full_height,
+                        Rounding rounding) {
+  for (int width = full_width / 2 + 1; width <= full_width; ++width) {
+    for (int height = full_height / 2 + 1; height <= full_height; ++height) {
+      const Word ratio = height == full_height ? +Kind::kSame : Kind::ratio(full_height, height);
+      const Word factor = Kind::scaled(kind.factor(width * full_height), ratio);
+      const auto divide = [&](std::uint64_t sum) {
+        return kind.divide(sum * weight + 7, -7, factor) >> 8 * Kind::kByte & 0xff;
+      };
+      ASSERT_TRUE(is_exact<std::uint8_t>(std::uint64_t{1} * width * height, rounding, divide, 253));
+    }
+  }
+}
+
+TEST(Division, OfTheRingsIsExactAtTheLimitsOfEachKind) {
+  for (const Rounding rounding : {Rounding::truncate, Rounding::nearest}) {
+    for (int height = 1; height <= 257; height += 2) {
+      const int widest_in_floats = std::min((rings::kMostPixelsInFloats / height - 1) | 1, 257);
+      for (int width = widest_in_floats; width > 0; width = width / 4 * 2 - 1)
+        expect_rings_exact(rings::FloatDivision(rounding), 1, width, height, rounding);
+      for (const int width : {widest_in_floats + 2, 257}) {
+        if (width > 257 || width * height <= rings::kMostPixelsInFloats) continue;
+        const rings::IntegerDivision integers(width * height, rounding);
+        expect_rings_exact(integers, integers.weight(), width, height, rounding);
+      }
+    }
   }
 }
 
@@ -192,7 +225,8 @@ TEST(Choice, FollowsTheWindowAndTheShape) {
   EXPECT_EQ(kernel_for<float>(64, 64, 1), Kernel::strips);
   EXPECT_EQ(kernel_for<float>(28, 28, 2, 60'000), Kernel::tiles);
   EXPECT_EQ(kernel_for<float>(160, 160, 2, 600, 4), Kernel::tiles);
-  EXPECT_EQ(kernel_for<std::uint16_t>(128, 128, 2, 2700, 3), Kernel::tiles);
+  EXPECT_EQ(kernel_for<std::uint16_t>(64, 64, 2, 32'000), Kernel::tiles);
+  EXPECT_EQ(kernel_for<std::uint16_t>(1000, 134'000, 2), Kernel::strips);
   EXPECT_EQ(kernel_for<std::uint8_t>(16384, 16384, 8), Kernel::strips);
   EXPECT_EQ(kernel_for<std::uint16_t>(10001, 13421, {1, 4}), Kernel::strips);
   EXPECT_EQ(kernel_for<Half>(10001, 13421, {0, 3}), Kernel::strips);

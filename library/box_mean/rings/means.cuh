@@ -40,57 +40,63 @@ class Means {
     has_table_ = cut_lanes != 0;
     const int table = a.plan.layout.factors;
     own_ = unhoistable(is_cut ? table + __popc(cut_lanes >> lane >> 1) * kRun * kWordBytes : 0);
+    a.division.with_kind([&](const auto& kind) {
 #pragma unroll 1
-    for (int i = warp; has_table_ && i < kRun; i += kRowWarps) {
-      if (!is_cut) continue;
-      in_shared<int>(own_)[i] = a.division.factor(a.x.count(x_of(i)) * a.y.full_count());
-    }
-    const int missing = warp * kWarpSize + lane;
-    if (a.border == Border::valid && missing <= a.y.radius) {
-      in_shared<Word>(a.plan.layout.ratios)[missing] =
-          Division::ratio(a.y.full_count(), a.y.full_count() - missing);
-    }
+      for (int i = warp; has_table_ && i < kRun; i += kRowWarps) {
+        if (is_cut) in_shared<Word>(own_)[i] = kind.factor(a.x.count(x_of(i)) * a.y.full_count());
+      }
+      const int missing = warp * kWarpSize + lane;
+      if (a.border == Border::valid && missing <= a.y.radius) {
+        in_shared<Word>(a.plan.layout.ratios)[missing] =
+            kind.ratio(a.y.full_count(), a.y.full_count() - missing);
+      }
+    });
   }
 
   /// For the row that lies `y` from the image's top or bottom.
   __device__ __forceinline__ void divide(const Word (&bases)[kChains<kChannels>],
                                          const Word* changes, int y,
                                          Word (&means)[Shape::kRunWords]) const {
-    const Division& division = a_.division;
     const int missing = a_.y.full_count() - a_.y.count(y);
-    const Word ratio =
-        missing == 0 ? Division::kSame : in_shared<Word>(a_.plan.layout.ratios)[missing];
-    if (!has_table_) {
-      const int factor = Division::scaled(division.full_factor(), ratio);
-      divide_each<false>(means, [&](int i, int /*own*/) {
-        return division.divide(bases[chain_of<Shape>(i)], changes[i], factor);
-      });
-    } else if (missing == 0) {
-      divide_each<true>(means, [&](int i, int own) {
-        return division.divide(0, bases[chain_of<Shape>(i)] + changes[i], own);
-      });
-    } else {
-      divide_each<true>(means, [&](int i, int own) {
-        return division.divide(0, bases[chain_of<Shape>(i)] + changes[i],
-                               Division::scaled(own, ratio));
-      });
-    }
+    a_.division.with_kind([&]<class Kind>(const Kind& kind) {
+      const Word ratio =
+          missing == 0 ? +Kind::kSame : in_shared<Word>(a_.plan.layout.ratios)[missing];
+      if (!has_table_) {
+        const Word factor = Kind::scaled(a_.division.full_factor(), ratio);
+        divide_each<false, Kind::kByte>(means, [&](int i, Word /*own*/) {
+          return kind.divide(bases[chain_of<Shape>(i)], changes[i], factor);
+        });
+      } else if (missing == 0) {
+        divide_each<true, Kind::kByte>(means, [&](int i, Word own) {
+          return kind.divide(0, bases[chain_of<Shape>(i)] + changes[i], own);
+        });
+      } else {
+        divide_each<true, Kind::kByte>(means, [&](int i, Word own) {
+          return kind.divide(0, bases[chain_of<Shape>(i)] + changes[i], Kind::scaled(own, ratio));
+        });
+      }
+    });
   }
 
  private:
   /// `divide` takes a window's index, and its factor in the table.
-  template <bool kReadsTable, class Divide>
+  template <bool kReadsTable, int kByte, class Divide>
   __device__ __forceinline__ void divide_each(Word (&means)[Shape::kRunWords],
                                               Divide divide) const {
     const Word full = a_.division.full_factor();
-    uint4 own = {full, full, full, full};
+    // With a single one, each read that starts early would first copy it.
+    constexpr int kInFlight = 3;
+    uint4 factors[kInFlight];
+#pragma unroll
+    for (uint4& own : factors) own = {full, full, full, full};
     const int table = unhoistable(own_);
 #pragma unroll
     for (int i = 0; i < kRun; i += kQuad) {
+      uint4& own = factors[i / kQuad % kInFlight];
       if (kReadsTable) read_if(table != 0, in_shared<uint4>(table) + i / kQuad, own);
       const Word quotients[] = {divide(i, own.x), divide(i + 1, own.y), divide(i + 2, own.z),
                                 divide(i + 3, own.w)};
-      means[i / kQuad] = a_.division.pack(quotients);
+      means[i / kQuad] = pack<Byte, kByte>(quotients);
     }
   }
 

@@ -18,6 +18,8 @@ inline constexpr int kMostStepsAhead = 3;
 inline constexpr int kAlignment = 16;
 /// Neighbours that one access to shared memory takes: as means, as column sums or as factors.
 inline constexpr int kQuad = 4;
+/// The largest window that `FloatDivision` divides exactly.
+inline constexpr int kMostPixelsInFloats = (1 << 24) / (6 * 2 * 256);
 inline constexpr int kColumnWarps = 4;
 /// So many leave each thread 72 registers.
 inline constexpr int kWarps = kRowWarps + kStepRows + kColumnWarps;

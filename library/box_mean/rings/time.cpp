@@ -24,14 +24,16 @@ double time_of_block(const Task& task, const Plan& plan, bool is_outer) {
   const int cut_rows =
       border == Border::valid ? std::min(rows, static_cast<int>(task.y.radius)) : 0;
 
-  const double step = 0.192 + 0.0245 * task.channels + (is_cut ? 0.346 : 0.269) * run +
-                      (plan.lanes.has_conflicts() ? 0.0718 : 0) + 0.181 * columns +
-                      0.0713 * shifts + (fills ? 0.0327 + 0.0228 * filled : 0) +
-                      (plan.steps_ahead < kMostStepsAhead ? 0.0404 : 0) +
-                      (plan.keeps_rows ? 0 : 0.0464 * columns + 0.0374 * filled);
-  const double warm_up_step = 0.239 + 0.244 * shifts + 0.0567 * filled;
-  return 0.921 + 1.88 * run + step * ceil_div(rows, kStepRows) + warm_up_step * plan.warm_up_steps +
-         0.0106 * cut_rows;
+  const bool in_floats = task.x.full_count() * task.y.full_count() <= kMostPixelsInFloats;
+  const double means = in_floats ? (is_cut ? 0.288 : 0.224) : (is_cut ? 0.341 : 0.263);
+  const double step = 0.192 + 0.0223 * task.channels + means * run +
+                      (plan.lanes.has_conflicts() ? 0.0772 : 0) + 0.189 * columns + 0.076 * shifts +
+                      (fills ? 0.0327 + 0.0181 * filled : 0) +
+                      (plan.steps_ahead < kMostStepsAhead ? 0.0382 : 0) +
+                      (plan.keeps_rows ? 0 : 0.0448 * columns + 0.0446 * filled);
+  const double warm_up_step = 0.246 + 0.251 * shifts + 0.0583 * filled;
+  return 0.908 + 1.85 * run + step * ceil_div(rows, kStepRows) + warm_up_step * plan.warm_up_steps +
+         0.00595 * cut_rows;
 }
 
 double predict_time(const Task& task, const DeviceLimits& device, const Plan& plan, double block) {
@@ -49,8 +51,8 @@ double predict_time(const Task& task, const DeviceLimits& device, const Plan& pl
       plan.keeps_rows
           ? 0
           : std::min(static_cast<int>(task.y.radius) * plan.layout.columns / kLargestCached, 1.0);
-  const double memory = kilobytes * (0.0705 + 0.0729 * halo + 0.0403 * reread);
-  return 4.25 + overlapped({threads, memory});
+  const double memory = kilobytes * (0.0698 + 0.0832 * halo + 0.0405 * reread);
+  return 4.15 + overlapped({threads, memory});
 }
 // NOLINTEND(modernize-use-std-numbers)
 
