@@ -105,9 +105,7 @@ class Division {
         integers_(full_count, rounding),
         is_small_(full_count <= kMostPixelsInFloats),
         full_factor_(is_small_ ? FloatDivision::factor(full_count) : integers_.factor(full_count)),
-        weight_(is_small_ ? 1 : integers_.weight()),
-        adding_{weight_, weight_ << 8},
-        subtracting_{256 - weight_, (256 - weight_) << 8} {}
+        weight_(is_small_ ? 1 : integers_.weight()) {}
 
   template <class Use>
   __device__ __forceinline__ void with_kind(Use use) const {
@@ -131,8 +129,8 @@ class Division {
   bool is_small_;
   Word full_factor_;
   Word weight_;
-  Word adding_[2];
-  Word subtracting_[2];
+  Word adding_[2] = {weight_, weight_ << 8};
+  Word subtracting_[2] = {256 - weight_, (256 - weight_) << 8};
 };
 
 }  // namespace stencils::rings

@@ -25,7 +25,8 @@ double time_of_block(const Task& task, const Plan& plan, bool is_outer) {
       border == Border::valid ? std::min(rows, static_cast<int>(task.y.radius)) : 0;
 
   const bool in_floats = task.x.full_count() * task.y.full_count() <= kMostPixelsInFloats;
-  const double means = in_floats ? (is_cut ? 0.288 : 0.224) : (is_cut ? 0.341 : 0.263);
+  const double cut = is_cut ? 1 : 0;
+  const double means = in_floats ? 0.224 + 0.0641 * cut : 0.263 + 0.0782 * cut;
   const double step = 0.192 + 0.0223 * task.channels + means * run +
                       (plan.lanes.has_conflicts() ? 0.0772 : 0) + 0.189 * columns + 0.076 * shifts +
                       (fills ? 0.0327 + 0.0181 * filled : 0) +
