@@ -50,7 +50,9 @@ double Predictor::least_with_a_plan() const {
 double Predictor::strips() const {
   const int vector = kVectorBytes / element_bytes;
   const auto reach = static_cast<int>(x.radius) * channels;
-  const int margin = starts_vectors ? round_up(reach, vector) : reach + vector;
+  // Only for bytes does a margin of less than a vector save a warp.
+  const int unit = starts_vectors || element_bytes > 1 ? vector : 1;
+  const int margin = round_up(reach, unit) + (starts_vectors ? 0 : vector);
   const std::int64_t columns = std::max<std::int64_t>(row_elements() - 2 * margin, 0);
   const std::int64_t rows = std::max<std::int64_t>(y.size - 2 * y.radius - 2, 0);
   const std::int64_t warps =
@@ -127,7 +129,7 @@ double Predictor::tiles() const {
       {is_aligned ? 0 : all * real(y.radius), {0.00555, 0.00361, 0.00484, 0.00879}},
       // Short rows scatter a warp's accesses.
       {all / real(elements), {0.678, 1.33, 0.894, 0.581}},
-      {all / real(elements) * real(y.radius), {0, 0, 0.026, 0}},
+      {all / real(elements) * real(y.radius), {0, 0, 0.06, 0}},
   });
 }
 
