@@ -163,5 +163,30 @@ TEST(PanelsOfIntegers, DivideExactly) {
   expect_exact_division<std::uint16_t>(ElementType::u16);
 }
 
+// Two channels share a word up to the first of these windows, unless rows start at odd addresses.
+TEST(PanelsOfIntegers, CarryNothingIntoTheNextChannel) {
+  if (!has_gpu()) GTEST_SKIP() << "no GPU";
+  const auto& variant = find_variant<variants::BoxMeanCall>("panels");
+  for (const Radius radius : {Radius{7, 8}, Radius{8, 8}}) {
+    const BoxMeanProblem problem{ElementType::u8, 40, 30, 4, {radius, Border::replicate}};
+    std::vector<std::uint8_t> input(problem.elements(), 255);
+    for (std::size_t i = 1; i < input.size(); i += 4) input[i] = 0;
+    const auto output = run_box_mean(variant, problem, input);
+    ASSERT_TRUE(output);
+    EXPECT_EQ(*output, input) << radius.x;
+  }
+  RandomProblems random(13);
+  for (int odd = 0; odd < 16; ++odd) {
+    const Placements placements{{2 + (odd & 1), 2 + (odd >> 1 & 1)}, {odd >> 2 & 1, odd >> 3}};
+    const BoxMeanProblem problem{ElementType::u8,
+                                 21,
+                                 odd % 3 == 0 ? 1 : 19,
+                                 random.pick({2, 4}),
+                                 {{4, 0}, random.border(), random.rounding()},
+                                 3};
+    EXPECT_TRUE(check_on_random_pixels(variant, problem, placements, random.engine));
+  }
+}
+
 }  // namespace
 }  // namespace stencils::test

@@ -84,7 +84,7 @@ struct Arguments {
   /// The most whole vectors in a row of a panel's means.
   Modulus out_vectors;
   /// For bytes, the factor for each `window_width`.
-  alignas(float2) float per_width[sizeof(T) == 1 ? kWidths : 1];
+  alignas(float2) float per_width[kIsFloat<T> ? 1 : kWidths];
 
   [[nodiscard]] constexpr int in_pitch() const { return static_cast<int>(in.pitch * sizeof(T)); }
   [[nodiscard]] constexpr int out_pitch() const { return static_cast<int>(out.pitch * sizeof(T)); }
@@ -98,7 +98,9 @@ struct Format {
   using Pixel = T;
   static constexpr int kOwnChannels = channels_of_segment(sizeof(T), kChannels);
   static constexpr bool kOwnsPixels = kOwnChannels == kChannels;
+  /// Whether a read takes two bytes, whose sums share a word.
   static constexpr bool kPaired = kPairedValue;
+  static constexpr bool kOfBytes = sizeof(T) == 1 || kPaired;
 
   static constexpr int channels(const Arguments<T>& a) {
     return kChannels == kAnyChannels ? a.in.channels : kChannels;

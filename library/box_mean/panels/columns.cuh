@@ -158,10 +158,10 @@ class Walks {
                                                     int i) const {
     const auto address =
         static_cast<int>(dot_halves(entries.pairs[i / 2], 1 << i % 2 * 8, walk.column));
-    if constexpr (kColumns == 1) {
-      return at_address<T>(address);
-    } else if constexpr (Format::kPaired) {
+    if constexpr (Format::kPaired) {
       return __byte_perm(at_address<std::uint16_t>(address), 0, 0x4140);
+    } else if constexpr (kColumns == 1) {
+      return at_address<T>(address);
     } else {
       return at_address<T>(address) + at_address<T>(address, Format::channels(a_)) * second_scale_;
     }

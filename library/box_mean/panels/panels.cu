@@ -37,7 +37,7 @@ __global__ void __launch_bounds__(resident_threads(sizeof(T), Format::kOwnChanne
   clear(layout.tile, layout.means.place);
   __syncthreads();
   prepare(0);
-  if constexpr (sizeof(T) > 1) fill_divisors(a);
+  if constexpr (!Format::kOfBytes) fill_divisors(a);
   fill_border_orders(a);
   const Walks<Format> walks(a);
   const Segments<Format> segments(a);
@@ -63,7 +63,7 @@ __global__ void __launch_bounds__(resident_threads(sizeof(T), Format::kOwnChanne
 template <class T>
 auto kernel_for(const Job<T>& job) -> void (*)(Arguments<T>) {
   if constexpr (sizeof(T) == 1) {
-    if (is_paired(job)) return blur_panels<Format<T, 1, true>>;
+    if (pairs_pixels(job)) return blur_panels<Format<T, 1, true>>;
     constexpr std::array kKernels = {blur_panels<Format<T, 1>>, blur_panels<Format<T, 2>>,
                                      blur_panels<Format<T, 3>>, blur_panels<Format<T, 4>>};
     return kKernels.at(job.in.channels - 1);
@@ -86,10 +86,8 @@ Walk turn_of(const Plan& plan, int channels) {
           rows * plan.layout.tile_row_pitch};
 }
 
-}  // namespace
-
 template <class T>
-void run(const Job<T>& job, const Plan& plan, Stream stream) {
+void run_kernel(void (*kernel)(Arguments<T>), const Job<T>& job, const Plan& plan, Stream stream) {
   const Cut& cut = plan.cut;
   const int pixel_bytes = job.in.channels * int{sizeof(T)};
   const auto width = static_cast<int>(job.x.size);
@@ -122,14 +120,44 @@ void run(const Job<T>& job, const Plan& plan, Stream stream) {
       .out_vectors = Modulus(std::max(cut.pixels * pixel_bytes / kVectorBytes, 1)),
       .per_width = {},
   };
-  if constexpr (sizeof(T) == 1) {
+  if constexpr (!kIsFloat<T>) {
     for (int i = 0; i < kWidths; ++i)
       a.per_width[i] = kByteScale / static_cast<float>(window_width(a.x, i));
   }
-  const auto kernel = kernel_for(job);
   allow_all_shared_memory(kernel);
   launch(kernel, {dim3(plan.blocks), dim3(plan.threads), static_cast<std::size_t>(plan.layout.end)},
          stream, a);
+}
+
+template <class Pair, class T>
+ImageView<Pair> in_pairs(ImageView<T> bytes) {
+  return {reinterpret_cast<Pair*>(bytes.data), bytes.width, bytes.height, bytes.pitch / 2,
+          bytes.channels / 2};
+}
+
+/// For a job that `pairs_channels`.
+Job<std::uint16_t> in_pairs(const Job<Byte>& job) {
+  return {.in = in_pairs<const std::uint16_t>(job.in),
+          .out = in_pairs<std::uint16_t>(job.out),
+          .x = job.x,
+          .y = job.y,
+          .rounding = job.rounding,
+          .batch = {job.batch.count, job.batch.in_stride / 2, job.batch.out_stride / 2}};
+}
+
+}  // namespace
+
+template <class T>
+void run(const Job<T>& job, const Plan& plan, Stream stream) {
+  if constexpr (sizeof(T) == 1) {
+    if (pairs_channels(job)) {
+      run_kernel(job.in.channels == 2 ? blur_panels<Format<std::uint16_t, 1, true>>
+                                      : blur_panels<Format<std::uint16_t, 2, true>>,
+                 in_pairs(job), plan, stream);
+      return;
+    }
+  }
+  run_kernel(kernel_for(job), job, plan, stream);
 }
 
 #define STENCILS_INSTANTIATE(T) template void run(const Job<T>&, const Plan&, Stream);

@@ -27,17 +27,28 @@ constexpr bool is_in_range(const Job<T>& job) {
              std::int64_t{1} << 30;
 }
 
+/// Whether a walk reads two neighbouring pixels of bytes at once.
 template <class T>
-bool is_paired(const Job<T>& job) {
+bool pairs_pixels(const Job<T>& job) {
   return sizeof(T) == 1 && job.in.channels == 1 && job.in.width % 2 == 0 &&
          rows_are_aligned(job.in, job.batch.in_stride, 2);
 }
 
+/// Whether each two channels of bytes go as one of 16 bits. Their sums then share a word to the
+/// end.
+template <class T>
+bool pairs_channels(const Job<T>& job) {
+  return sizeof(T) == 1 && job.in.channels % 2 == 0 && rows_are_aligned(job, 2) &&
+         (job.in.pitch | job.out.pitch) % 2 == 0 &&
+         job.x.full_count() * job.y.full_count() * 0xff <= 0xffff;
+}
+
 template <class T>
 Shape shape_of(const Job<T>& job) {
-  return {.element_bytes = sizeof(T),
+  const int in_element = pairs_channels(job) ? 2 : 1;
+  return {.element_bytes = in_element * int{sizeof(T)},
           .is_float = kIsFloat<T>,
-          .channels = job.in.channels,
+          .channels = job.in.channels / in_element,
           .x = job.x.uncut(),
           .y = job.y.uncut(),
           .images = static_cast<int>(job.batch.count),
@@ -45,7 +56,7 @@ Shape shape_of(const Job<T>& job) {
           .out_pitch = static_cast<int>(job.out.pitch * sizeof(T)),
           .is_stacked = job.batch.in_stride == job.in.pitch * job.in.height &&
                         job.batch.out_stride == job.out.pitch * job.in.height,
-          .is_paired = is_paired(job)};
+          .is_paired = pairs_pixels(job) || pairs_channels(job)};
 }
 
 /// For the current device, unless the job is out of range or no block can hold a panel.

@@ -73,7 +73,7 @@ struct Shape {
   int out_pitch;
   /// Whether each image starts one pitch after the last row of the one before.
   bool is_stacked;
-  /// Whether the two columns of a walk can be read at once.
+  /// Whether two bytes are read at once: the two columns of a walk, or two channels as one element.
   bool is_paired;
 
   /// The threads that share a pixel along a row.

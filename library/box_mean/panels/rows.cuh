@@ -65,7 +65,7 @@ class Segments {
   template <int kRadius>
   [[nodiscard]] __device__ __forceinline__ Watch make_runs(int columns, int means, int x, int y,
                                                            int pixels) const {
-    DivisorsOfRuns<T> divisors(a_, x, y);
+    DivisorsOfRuns<Format> divisors(a_, x, y);
     Writer<Format> writer(shared_address(means), Format::channels(a_));
     RunSums<Format, kRadius> windows[kOwnChannels];
 #pragma unroll

@@ -4,6 +4,7 @@
 #include <cuda_runtime.h>
 
 #include <algorithm>
+#include <type_traits>
 
 #include "library/box_mean/mean.cuh"
 #include "library/box_mean/panels/arguments.cuh"
@@ -64,11 +65,12 @@ class RowDivisors {
   RunDivisors<T> own_;
 };
 
-/// Bytes are limited by shared memory, and have no table there. The quotient is in the second byte.
-template <>
-class RowDivisors<Byte> {
+/// Bytes are limited by shared memory, and have no table there. The quotient of one is in the
+/// second byte, and those of a pair are in the first two.
+template <class T>
+class ByteDivisors {
  public:
-  __device__ __forceinline__ RowDivisors(const Arguments<Byte>& a, int y)
+  __device__ __forceinline__ ByteDivisors(const Arguments<T>& a, int y)
       : a_(a), per_height_(per_byte_height(a.y.count(y))) {}
 
   __device__ __forceinline__ void read(int index) {
@@ -83,22 +85,27 @@ class RowDivisors<Byte> {
 
   __device__ __forceinline__ void divide(Word (&sums)[kRun]) const {
 #pragma unroll
-    for (int i = 0; i < kRun; ++i) sums[i] = scale_down(sums[i], own_[i], a_.byte_bias);
+    for (int i = 0; i < kRun; ++i) {
+      const auto mean = [&](Word sum) { return scale_down(sum, own_[i], a_.byte_bias); };
+      sums[i] = sizeof(T) == 1 ? mean(sums[i])
+                               : __byte_perm(mean(sums[i] & 0xffff), mean(sums[i] >> 16), 0x51);
+    }
   }
 
  private:
-  const Arguments<Byte>& a_;
+  const Arguments<T>& a_;
   float per_height_;
   float own_[kRun];
 };
 
 /// Those of a segment, which are read only where they change.
-template <class T>
-class DivisorsOfRuns : public RowDivisors<T> {
+template <class Format, class T = typename Format::Pixel,
+          class Row = std::conditional_t<Format::kOfBytes, ByteDivisors<T>, RowDivisors<T>>>
+class DivisorsOfRuns : public Row {
  public:
   /// For the first run, from the pixel `x` of the row `y` on.
   __device__ __forceinline__ DivisorsOfRuns(const Arguments<T>& a, int x, int y)
-      : RowDivisors<T>(a, y), a_(a) {
+      : Row(a, y), a_(a) {
     int index = 0;
     if (x >= a.end_of_left_cut) index = x < a.start_of_right_cut ? kRun : x - a.x_of_first_kind;
     this->read(index);

@@ -72,6 +72,8 @@ double nanoseconds_of(const Shape& shape, const Plan& plan, const Work& w, int r
           {segments, {7.7, 4.57, 4.28, 0}},
           {across, {0.364, 1.39, 1.15, 1.74}},
           {segments * w.runs, {3.44, 5.83, 9.55, 13}},
+          {shape.is_paired ? reads : 0, {0, 0.2, 0, 0}},
+          {shape.is_paired ? segments * w.runs : 0, {0, 2, 0, 0}},
           {writes_border ? border * across : 0, {3.11, 3.25, 3.01, 3.89}},
           {1.0 * w.loads, {5.39, 2.68, 3.94, 3.67}},
           {w.kilobytes * (plan.layout.means.is_range ? 0 : 1), {10.1, 11.2, 7.63, 5.19}},
