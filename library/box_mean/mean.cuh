@@ -101,6 +101,11 @@ class SmallDivider {
 /// short.
 inline constexpr float kByteScale = 256 + 0x1p-13F;
 
+/// What to add to such a mean so that cutting it short rounds as asked.
+constexpr std::uint32_t byte_bias(Rounding rounding) {
+  return rounding_term(256U, rounding);
+}
+
 /// The factors of `byte_mean`.
 __device__ __forceinline__ float per_byte_width(int width) {
   return reciprocal(static_cast<float>(width)) * kByteScale;
@@ -113,7 +118,7 @@ __device__ __forceinline__ float per_byte_height(int height) {
 /// The mean of up to `kMostPixelsInByteMean` bytes, in the second byte of a word.
 __device__ __forceinline__ std::uint32_t byte_mean(std::uint32_t sum, float per_width,
                                                    float per_height, Rounding rounding) {
-  return scale_down(sum, per_width * per_height, rounding == Rounding::nearest ? 128 : 0);
+  return scale_down(sum, per_width * per_height, byte_bias(rounding));
 }
 
 /// Division of floats by a count in two instructions. The reciprocal is held as two floats, and so

@@ -107,7 +107,7 @@ void run_kernel(void (*kernel)(Arguments<T>), const Job<T>& job, const Plan& pla
       .folds = !adds_zeros(job.x.border) && !wraps,
       .wraps_pieces = wraps && cut.pieces > 1,
       .writes_border = cut.pieces > 1 ? !wraps : !adds_zeros(job.x.border),
-      .byte_bias = job.rounding == Rounding::nearest ? 128U : 0,
+      .byte_bias = byte_bias(job.rounding),
       .highest_window = static_cast<int>(job.y.largest_count()),
       .x_of_first_kind = (ceil_div(width, kRun) - kKindsOfRun) * kRun,
       .end_of_left_cut = is_cut ? kRun : 0,

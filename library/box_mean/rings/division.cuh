@@ -11,6 +11,7 @@
 #include <bit>
 #include <cstdint>
 
+#include "library/box_mean/mean.cuh"
 #include "library/box_mean/rings/plan.hpp"
 #include "library/box_mean/words.cuh"
 #include "library/device/denormals.cuh"
@@ -26,8 +27,7 @@ class FloatDivision {
   static constexpr int kByte = 1;
   static constexpr Word kSame = std::bit_cast<Word>(1.0F);
 
-  explicit constexpr FloatDivision(Rounding rounding)
-      : bias_(rounding == Rounding::nearest ? 128 : 0) {}
+  explicit constexpr FloatDivision(Rounding rounding) : bias_(byte_bias(rounding)) {}
 
   static constexpr Word factor(int count) { return at_least(256.0 / count); }
 
