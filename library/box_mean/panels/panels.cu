@@ -60,20 +60,6 @@ __global__ void __launch_bounds__(resident_threads(sizeof(T), Format::kOwnChanne
   wait_for_bulk_stores();
 }
 
-template <class T>
-auto kernel_for(const Job<T>& job) -> void (*)(Arguments<T>) {
-  if constexpr (sizeof(T) == 1) {
-    if (pairs_pixels(job)) return blur_panels<Format<T, 1, true>>;
-    constexpr std::array kKernels = {blur_panels<Format<T, 1>>, blur_panels<Format<T, 2>>,
-                                     blur_panels<Format<T, 3>>, blur_panels<Format<T, 4>>};
-    return kKernels.at(job.in.channels - 1);
-  } else if constexpr (sizeof(T) == 2) {
-    return job.in.channels == 1 ? blur_panels<Format<T, 1>> : blur_panels<Format<T, kAnyChannels>>;
-  } else {
-    return blur_panels<Format<T, kAnyChannels>>;
-  }
-}
-
 /// From a thread's walk to that of its next turn.
 template <class T>
 Walk turn_of(const Plan& plan, int channels) {
@@ -86,8 +72,8 @@ Walk turn_of(const Plan& plan, int channels) {
           rows * plan.layout.tile_row_pitch};
 }
 
-template <class T>
-void run_kernel(void (*kernel)(Arguments<T>), const Job<T>& job, const Plan& plan, Stream stream) {
+template <class Format, class T = typename Format::Pixel>
+void run_as(const Job<T>& job, const Plan& plan, Stream stream) {
   const Cut& cut = plan.cut;
   const int pixel_bytes = job.in.channels * int{sizeof(T)};
   const auto width = static_cast<int>(job.x.size);
@@ -120,10 +106,11 @@ void run_kernel(void (*kernel)(Arguments<T>), const Job<T>& job, const Plan& pla
       .out_vectors = Modulus(std::max(cut.pixels * pixel_bytes / kVectorBytes, 1)),
       .per_width = {},
   };
-  if constexpr (!kIsFloat<T>) {
+  if constexpr (Format::kOfBytes) {
     for (int i = 0; i < kWidths; ++i)
       a.per_width[i] = kByteScale / static_cast<float>(window_width(a.x, i));
   }
+  const auto kernel = blur_panels<Format>;
   allow_all_shared_memory(kernel);
   launch(kernel, {dim3(plan.blocks), dim3(plan.threads), static_cast<std::size_t>(plan.layout.end)},
          stream, a);
@@ -145,19 +132,32 @@ Job<std::uint16_t> in_pairs(const Job<Byte>& job) {
           .batch = {job.batch.count, job.batch.in_stride / 2, job.batch.out_stride / 2}};
 }
 
+void run_bytes(const Job<Byte>& job, const Plan& plan, Stream stream) {
+  if (pairs_channels(job)) {
+    constexpr std::array kFormats = {run_as<Format<std::uint16_t, 1, true>>,
+                                     run_as<Format<std::uint16_t, 2, true>>};
+    kFormats.at(job.in.channels / 2 - 1)(in_pairs(job), plan, stream);
+  } else if (pairs_pixels(job)) {
+    run_as<Format<Byte, 1, true>>(job, plan, stream);
+  } else {
+    constexpr std::array kFormats = {run_as<Format<Byte, 1>>, run_as<Format<Byte, 2>>,
+                                     run_as<Format<Byte, 3>>, run_as<Format<Byte, 4>>};
+    kFormats.at(job.in.channels - 1)(job, plan, stream);
+  }
+}
+
 }  // namespace
 
 template <class T>
 void run(const Job<T>& job, const Plan& plan, Stream stream) {
   if constexpr (sizeof(T) == 1) {
-    if (pairs_channels(job)) {
-      run_kernel(job.in.channels == 2 ? blur_panels<Format<std::uint16_t, 1, true>>
-                                      : blur_panels<Format<std::uint16_t, 2, true>>,
-                 in_pairs(job), plan, stream);
-      return;
-    }
+    run_bytes(job, plan, stream);
+  } else if constexpr (sizeof(T) == 2) {
+    job.in.channels == 1 ? run_as<Format<T, 1>>(job, plan, stream)
+                         : run_as<Format<T, kAnyChannels>>(job, plan, stream);
+  } else {
+    run_as<Format<T, kAnyChannels>>(job, plan, stream);
   }
-  run_kernel(kernel_for(job), job, plan, stream);
 }
 
 #define STENCILS_INSTANTIATE(T) template void run(const Job<T>&, const Plan&, Stream);
