@@ -111,11 +111,11 @@ TEST(Rings, WrapRowsOfEveryLengthAndShift) {
 }
 
 // Every width and height that an edge can leave occurs, with the largest sums and with those just
-// below. The radii lie to either side of where the division changes its kind, and its weight.
+// below. Some radii lie to either side of where the division changes its kind, and its weight.
 TEST(Rings, DivideExactly) {
   if (!has_gpu()) GTEST_SKIP() << "no GPU";
   const auto& variant = find_variant<variants::BoxMeanCall>("rings");
-  for (const int radius : {0, 2, 36, 37, 63, 64, 128}) {
+  for (const int radius : {0, 2, 3, 36, 37, 44, 45, 63, 64, 128}) {
     const BoxMeanProblem problem{ElementType::u8, 2 * radius + 16, 2 * radius + 4, 1, {radius}};
     std::vector<std::uint8_t> input(problem.elements(), 255);
     for (const int centre : {255, 254}) {
